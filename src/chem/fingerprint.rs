@@ -1,0 +1,188 @@
+//! Fingerprints and their similarity.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::{EitherOrBoth, Itertools};
+use serde::{Deserialize, Serialize};
+
+use super::rdkit::Mol;
+use super::{ChemError, Count, Environment, Molecule, maccs};
+
+/// The largest Morgan radius.
+const MAX_RADIUS: u32 = 8;
+/// The most bits that a fingerprint is folded into.
+const MAX_BITS: u32 = 1 << 20;
+
+/// How a Morgan fingerprint is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MorganOptions {
+    /// How many bonds an environment reaches.
+    pub radius: u32,
+    /// The length to fold it to; unfolded if absent.
+    pub bits: Option<u32>,
+    /// Whether to count occurrences. If absent, only an unfolded fingerprint does.
+    pub counts: Option<bool>,
+}
+
+impl Default for MorganOptions {
+    fn default() -> Self {
+        Self {
+            radius: 2,
+            bits: None,
+            counts: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Morgan {
+        radius: u32,
+        bits: Option<u32>,
+        counts: bool,
+    },
+    Maccs,
+}
+
+/// The features that a molecule has, each with its count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    kind: Kind,
+    features: Vec<Count>,
+}
+
+impl Fingerprint {
+    /// Counts, not bits, because bits cannot tell decanal from dodecanal.
+    pub(super) fn for_similarity(molecule: &Mol) -> Result<Self, ChemError> {
+        let radius = MorganOptions::default().radius;
+        Ok(Self {
+            kind: Kind::Morgan {
+                radius,
+                bits: None,
+                counts: true,
+            },
+            features: molecule.morgan(radius)?,
+        })
+    }
+
+    /// A molecule's Morgan fingerprint (ECFP), with the identifiers and bits that RDKit gives.
+    pub fn morgan(molecule: &Molecule, options: MorganOptions) -> Result<Self, ChemError> {
+        let MorganOptions { radius, bits, .. } = options;
+        check_radius(radius)?;
+        if let Some(bits) = bits.filter(|bits| !(1..=MAX_BITS).contains(bits)) {
+            let problem = format!("bits must be from 1 to {MAX_BITS}, not {bits}");
+            return Err(ChemError::Argument(problem));
+        }
+        let counts = options.counts.unwrap_or(bits.is_none());
+        let mut folded: BTreeMap<u32, u32> = BTreeMap::new();
+        for Count { id, count } in molecule.rdkit()?.morgan(radius)? {
+            let total = folded.entry(bits.map_or(id, |bits| id % bits)).or_default();
+            *total = if counts { *total + count } else { 1 };
+        }
+        let features = folded.into_iter().map(|(id, count)| Count { id, count });
+        Ok(Self {
+            kind: Kind::Morgan {
+                radius,
+                bits,
+                counts,
+            },
+            features: features.collect(),
+        })
+    }
+
+    /// A molecule's MACCS keys, numbered from 1 to 166.
+    pub fn maccs(molecule: &Molecule) -> Result<Self, ChemError> {
+        let keys = molecule.rdkit()?.maccs()?;
+        Ok(Self {
+            kind: Kind::Maccs,
+            features: keys.into_iter().map(|id| Count { id, count: 1 }).collect(),
+        })
+    }
+
+    /// The features that occur, by identifier.
+    pub fn features(&self) -> &[Count] {
+        &self.features
+    }
+
+    /// How often a feature occurs.
+    pub fn count(&self, id: u32) -> u32 {
+        let place = self
+            .features
+            .binary_search_by_key(&id, |feature| feature.id);
+        place.map_or(0, |place| self.features[place].count)
+    }
+
+    /// Its length as a vector, if it has one. MACCS has 167, so that key `k` is at index `k`.
+    pub fn size(&self) -> Option<u32> {
+        match self.kind {
+            Kind::Morgan { bits, .. } => bits,
+            Kind::Maccs => Some(maccs::KEY_COUNT + 1),
+        }
+    }
+
+    /// The name of a feature, for the kinds whose features have fixed names.
+    pub fn name_of(&self, id: u32) -> Option<&'static str> {
+        let key = maccs::key(id).filter(|_| self.kind == Kind::Maccs);
+        key.map(|key| key.name)
+    }
+
+    /// The Tanimoto similarity to a fingerprint of the same kind.
+    pub fn similarity(&self, other: &Self) -> Result<f64, ChemError> {
+        if self.kind == other.kind {
+            Ok(self.tanimoto(other))
+        } else {
+            let problem = format!("cannot compare {self} with {other}");
+            Err(ChemError::Argument(problem))
+        }
+    }
+
+    pub(super) fn tanimoto(&self, other: &Self) -> f64 {
+        let pairs = (self.features.iter()).merge_join_by(&other.features, |a, b| a.id.cmp(&b.id));
+        let (shared, all) = pairs.fold((0, 0), |(shared, all), pair| match pair {
+            EitherOrBoth::Both(a, b) => (shared + a.count.min(b.count), all + a.count.max(b.count)),
+            EitherOrBoth::Left(one) | EitherOrBoth::Right(one) => (shared, all + one.count),
+        });
+        if all == 0 {
+            0.0
+        } else {
+            f64::from(shared) / f64::from(all)
+        }
+    }
+}
+
+/// Says what kind of fingerprint it is.
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Kind::Morgan {
+            radius,
+            bits,
+            counts,
+        } = self.kind
+        else {
+            return f.write_str("MACCS keys");
+        };
+        let what = if counts { "counts" } else { "bits" };
+        match bits {
+            Some(bits) => write!(f, "Morgan {what} (radius {radius}, folded to {bits})"),
+            None => write!(f, "Morgan {what} (radius {radius}, unfolded)"),
+        }
+    }
+}
+
+impl Molecule {
+    /// Every Morgan environment up to `radius`, by identifier.
+    pub fn environments(&self, radius: u32) -> Result<Vec<Environment>, ChemError> {
+        check_radius(radius)?;
+        Ok(self.rdkit()?.environments(radius)?)
+    }
+}
+
+fn check_radius(radius: u32) -> Result<(), ChemError> {
+    if radius <= MAX_RADIUS {
+        return Ok(());
+    }
+    let problem = format!("radius must be at most {MAX_RADIUS}, not {radius}");
+    Err(ChemError::Argument(problem))
+}

@@ -1,0 +1,171 @@
+//! A molecule's atoms and bonds as plain data.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::{Atom, Bond, Chirality, Geometry, Slant, element};
+
+/// One step from an atom along one of its bonds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The index of the atom at the far end.
+    pub atom: usize,
+    /// The index of the bond.
+    pub bond: usize,
+}
+
+/// Atoms and bonds. In a [`Molecule`](super::Molecule) the atoms are in the order of its SMILES.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    /// The atoms.
+    pub atoms: Vec<Atom>,
+    /// The bonds.
+    pub bonds: Vec<Bond>,
+}
+
+impl Graph {
+    /// Each atom's links, in the order of the bonds, which is the order that chirality refers to.
+    pub fn adjacency(&self) -> Vec<Vec<Link>> {
+        let mut links = vec![Vec::new(); self.atoms.len()];
+        for (bond, (begin, end)) in self.bonds.iter().map(Bond::ends).enumerate() {
+            links[begin].push(Link { atom: end, bond });
+            links[end].push(Link { atom: begin, bond });
+        }
+        links
+    }
+
+    /// The number of bonds from `start` to each atom, over the links that `passable` accepts.
+    pub fn distances(&self, start: usize, passable: impl Fn(Link) -> bool) -> Vec<Option<usize>> {
+        let adjacency = self.adjacency();
+        let mut distances = vec![None; self.atoms.len()];
+        distances[start] = Some(0);
+        let mut queue = VecDeque::from([(start, 0)]);
+        while let Some((atom, distance)) = queue.pop_front() {
+            for &link in &adjacency[atom] {
+                if distances[link.atom].is_none() && passable(link) {
+                    distances[link.atom] = Some(distance + 1);
+                    queue.push_back((link.atom, distance + 1));
+                }
+            }
+        }
+        distances
+    }
+
+    /// The number of atoms other than hydrogen.
+    pub fn heavy_atoms(&self) -> usize {
+        let heavy = |atom: &&Atom| atom.element != element::H;
+        self.atoms.iter().filter(heavy).count()
+    }
+
+    /// How many atoms there are of each element, hydrogen included.
+    pub fn composition(&self) -> BTreeMap<u8, usize> {
+        let mut counts = BTreeMap::new();
+        for atom in &self.atoms {
+            *counts.entry(atom.element).or_default() += 1;
+            if atom.hydrogens > 0 {
+                *counts.entry(element::H).or_default() += usize::from(atom.hydrogens);
+            }
+        }
+        counts
+    }
+
+    /// The sum of the formal charges.
+    pub fn charge(&self) -> i32 {
+        self.atoms.iter().map(|atom| i32::from(atom.charge)).sum()
+    }
+
+    /// The molecular formula in Hill order, such as `C8H8O3`.
+    pub fn formula(&self) -> String {
+        let mut counts: Vec<(u8, usize)> = self.composition().into_iter().collect();
+        let organic = counts.iter().any(|&(element, _)| element == element::C);
+        counts.sort_by_key(|&(element, _)| match element {
+            element::C => (0, ""),
+            element::H if organic => (1, ""),
+            other => (2, element::symbol(other)),
+        });
+        let parts = counts.into_iter().map(|(element, count)| match count {
+            1 => element::symbol(element).to_owned(),
+            _ => format!("{}{count}", element::symbol(element)),
+        });
+        let charge = match self.charge() {
+            0 => String::new(),
+            1 => "+".to_owned(),
+            -1 => "-".to_owned(),
+            charge => format!("{charge:+}"),
+        };
+        parts.chain([charge]).collect()
+    }
+
+    /// The graphs that differ from this one in the configuration of one double bond.
+    pub fn geometric_isomers(&self) -> Vec<Self> {
+        let specified = |&bond: &usize| self.bonds[bond].geometry != Geometry::Unspecified;
+        (0..self.bonds.len())
+            .filter(specified)
+            .filter_map(|bond| self.turned_over(bond))
+            .collect()
+    }
+
+    /// Reverses the marks on one side of a double bond. In a polyene one mark serves two double
+    /// bonds, so all the marks further along are reversed with it.
+    fn turned_over(&self, double: usize) -> Option<Self> {
+        let (begin, end) = self.bonds[double].ends();
+        let side = self.distances(begin, |link| {
+            let bond = &self.bonds[link.bond];
+            let marked = bond.slant != Slant::Level || bond.geometry != Geometry::Unspecified;
+            marked && link.bond != double
+        });
+        if side[end].is_some() {
+            return None;
+        }
+        let mut isomer = self.clone();
+        for bond in &mut isomer.bonds {
+            if side[bond.ends().0].is_some() {
+                bond.slant = bond.slant.reversed();
+            }
+        }
+        let geometry = &mut isomer.bonds[double].geometry;
+        *geometry = if *geometry == Geometry::E {
+            Geometry::Z
+        } else {
+            Geometry::E
+        };
+        Some(isomer)
+    }
+}
+
+impl Bond {
+    /// The indices of its two atoms.
+    pub fn ends(&self) -> (usize, usize) {
+        (self.begin.into(), self.end.into())
+    }
+
+    /// Its mark when it is read from `atom`.
+    pub fn slant_from(&self, atom: usize) -> Slant {
+        if atom == self.ends().0 {
+            self.slant
+        } else {
+            self.slant.reversed()
+        }
+    }
+}
+
+impl Slant {
+    /// The same mark, read from the other end.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            level => level,
+        }
+    }
+}
+
+impl Chirality {
+    /// The mirror image.
+    pub fn inverted(self) -> Self {
+        match self {
+            Self::Clockwise => Self::Anticlockwise,
+            Self::Anticlockwise => Self::Clockwise,
+            unspecified => unspecified,
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The groups that odor chemists talk about.
+
+use std::sync::LazyLock;
+
+use super::{ChemError, Molecule, Pattern, bundled_rows};
+
+/// A named substructure.
+#[derive(Debug)]
+pub struct Group {
+    /// What chemists call it, such as "ester".
+    pub name: &'static str,
+    /// "a", "an" or nothing: what goes before the name in a sentence.
+    article: &'static str,
+    /// Its definition.
+    pub pattern: Pattern,
+    /// The index of a more general group that every molecule with this one has too.
+    pub broader: Option<usize>,
+    /// The SMILES of a molecule that has it.
+    pub example: &'static str,
+    /// The SMILES of a molecule that comes close but has not.
+    pub counterexample: &'static str,
+}
+
+impl Group {
+    /// The name as it stands in a sentence: "an ester", "sulfur".
+    pub fn phrase(&self) -> String {
+        format!("{} {}", self.article, self.name).trim().to_owned()
+    }
+}
+
+static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let mut groups: Vec<Group> = Vec::new();
+    for row in bundled_rows(include_str!("groups.tsv")) {
+        let [article, name, broader, smarts, example, counterexample] = row;
+        let broader = (!broader.is_empty()).then(|| {
+            let place = groups.iter().position(|group| group.name == broader);
+            place.expect("a broader group should come first")
+        });
+        groups.push(Group {
+            name,
+            article,
+            pattern: Pattern::bundled(smarts),
+            broader,
+            example,
+            counterexample,
+        });
+    }
+    groups
+});
+
+/// The vocabulary. Where two groups explain equally well, the earlier one is named.
+pub fn all() -> &'static [Group] {
+    &GROUPS
+}
+
+/// The group with this name.
+pub fn named(name: &str) -> Option<&'static Group> {
+    all().iter().find(|group| group.name == name)
+}
+
+/// The indices of the groups more general than group `index`, nearest first.
+pub fn broader_than(index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(all()[index].broader, |&broader| all()[broader].broader)
+}
+
+/// Whether `molecule` has each group of the vocabulary.
+pub fn present_in(molecule: &Molecule) -> Result<Vec<bool>, ChemError> {
+    let mut present: Vec<bool> = Vec::with_capacity(all().len());
+    for group in all() {
+        let possible = group.broader.is_none_or(|broader| present[broader]);
+        present.push(possible && group.pattern.is_in(molecule)?);
+    }
+    Ok(present)
+}

@@ -1,0 +1,37 @@
+//! Chemistry: molecules, patterns, fingerprints, named groups and SELFIES.
+
+pub mod element;
+mod environment;
+mod error;
+mod fingerprint;
+mod graph;
+pub mod groups;
+pub mod maccs;
+mod molecule;
+mod pattern;
+mod rdkit;
+pub mod selfies;
+pub mod smiles;
+
+pub use environment::Fragment;
+pub use error::ChemError;
+pub use fingerprint::{Fingerprint, MorganOptions};
+pub use graph::{Graph, Link};
+pub use molecule::Molecule;
+pub use pattern::Pattern;
+pub use rdkit::version as rdkit_version;
+pub use rdkit::{Atom, Bond, Chirality, Count, Environment, Geometry, Hybridization, Slant};
+
+/// The rows of a bundled tab-separated table, without its header and `#` comments.
+///
+/// # Panics
+/// If a row has not `N` fields. The tables are compiled in, and tests read each of them.
+pub(crate) fn bundled_rows<const N: usize>(
+    table: &'static str,
+) -> impl Iterator<Item = [&'static str; N]> {
+    let lines = table.lines().filter(|line| !line.starts_with('#'));
+    lines.skip(1).map(|line| {
+        itertools::Itertools::collect_array(line.split('\t'))
+            .unwrap_or_else(|| panic!("a bundled row should have {N} fields: {line}"))
+    })
+}

@@ -1,0 +1,133 @@
+//! The molecule value.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cxx::UniquePtr;
+
+use super::rdkit::{self, Mol};
+use super::smiles::Canonical;
+use super::{ChemError, Fingerprint, Graph, selfies};
+
+/// One molecule: immutable, cheap to clone, and equal to every other spelling of itself.
+#[derive(Clone)]
+pub struct Molecule(Arc<Inner>);
+
+struct Inner {
+    smiles: Canonical,
+    graph: Graph,
+    fingerprint: Fingerprint,
+}
+
+type Handle = Rc<UniquePtr<Mol>>;
+
+thread_local! {
+    /// RDKit's form of the molecule that this thread used last. Work on a molecule comes in runs,
+    /// such as a hundred patterns in a row, so one entry saves nearly all the parsing.
+    static LAST_USED: RefCell<Option<(Molecule, Handle)>> = const { RefCell::new(None) };
+}
+
+impl Molecule {
+    /// Reads a SMILES.
+    pub fn from_smiles(smiles: &str) -> Result<Self, ChemError> {
+        Self::from_canonical(Canonical::new(smiles)?)
+    }
+
+    /// Reads a SELFIES.
+    pub fn from_selfies(selfies: &str) -> Result<Self, ChemError> {
+        Self::from_smiles(&selfies::to_smiles(selfies)?)
+    }
+
+    /// Builds the molecule that has this identity.
+    pub fn from_canonical(smiles: Canonical) -> Result<Self, ChemError> {
+        // Read again from the canonical form, so that atom order never depends on the spelling.
+        let handle = rdkit::from_smiles(smiles.as_str())?;
+        let molecule = Self(Arc::new(Inner {
+            graph: Graph {
+                atoms: handle.atoms()?,
+                bonds: handle.bonds()?,
+            },
+            fingerprint: Fingerprint::for_similarity(&handle)?,
+            smiles,
+        }));
+        LAST_USED.set(Some((molecule.clone(), Rc::new(handle))));
+        Ok(molecule)
+    }
+
+    /// RDKit's form of this molecule, for this thread alone.
+    pub(super) fn rdkit(&self) -> Result<Handle, ChemError> {
+        LAST_USED.with_borrow_mut(|last| match last {
+            Some((molecule, handle)) if Arc::ptr_eq(&molecule.0, &self.0) => Ok(handle.clone()),
+            _ => {
+                let handle = Rc::new(rdkit::from_smiles(self.smiles())?);
+                *last = Some((self.clone(), handle.clone()));
+                Ok(handle)
+            }
+        })
+    }
+
+    /// The canonical SMILES, with stereochemistry.
+    pub fn smiles(&self) -> &str {
+        self.0.smiles.as_str()
+    }
+
+    /// The SELFIES, with the atoms in the order of the SMILES.
+    pub fn selfies(&self) -> Result<String, ChemError> {
+        let tokens = selfies::Encoder::new(self)?.in_order();
+        Ok(tokens.iter().map(ToString::to_string).collect())
+    }
+
+    /// The atoms and bonds.
+    pub fn graph(&self) -> &Graph {
+        &self.0.graph
+    }
+
+    /// The molecular weight, in g/mol.
+    pub fn weight(&self) -> Result<f64, ChemError> {
+        Ok(self.rdkit()?.weight()?)
+    }
+
+    /// The fingerprint behind [`similarity`](Self::similarity): Morgan counts of radius 2.
+    pub fn fingerprint(&self) -> &Fingerprint {
+        &self.0.fingerprint
+    }
+
+    /// The Tanimoto similarity to another molecule, from 0 to 1.
+    pub fn similarity(&self, other: &Self) -> f64 {
+        self.fingerprint().tanimoto(other.fingerprint())
+    }
+
+    /// The same molecule with no stereochemistry.
+    pub fn without_stereo(&self) -> Result<Self, ChemError> {
+        Self::from_smiles(&self.smiles().replace(['@', '/', '\\'], ""))
+    }
+}
+
+impl PartialEq for Molecule {
+    fn eq(&self, other: &Self) -> bool {
+        self.smiles() == other.smiles()
+    }
+}
+
+impl Eq for Molecule {}
+
+impl Hash for Molecule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.smiles().hash(state);
+    }
+}
+
+impl fmt::Display for Molecule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.smiles())
+    }
+}
+
+impl fmt::Debug for Molecule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Molecule({self})")
+    }
+}

@@ -1,0 +1,282 @@
+#include "sillage/src/chem/rdkit/bridge.h"
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <DataStructs/ExplicitBitVect.h>
+#include <GraphMol/Chirality.h>
+#include <GraphMol/Fingerprints/MACCS.h>
+#include <GraphMol/Fingerprints/MorganFingerprints.h>
+#include <GraphMol/GraphMol.h>
+#include <GraphMol/MolOps.h>
+#include <GraphMol/SmilesParse/SmilesParse.h>
+#include <GraphMol/SmilesParse/SmilesWrite.h>
+#include <GraphMol/Substruct/SubstructMatch.h>
+#include <RDGeneral/RDLog.h>
+#include <RDGeneral/versions.h>
+
+#include "sillage/src/chem/rdkit/mod.rs.h"
+
+namespace sillage {
+namespace {
+
+void configure() {
+  [[maybe_unused]] static const bool done = [] {
+    boost::logging::disable_logs("rdApp.*");
+    // The other perception labels double bonds cis and trans by atom order, not E and Z.
+    RDKit::Chirality::setUseLegacyStereoPerception(true);
+    return true;
+  }();
+}
+
+// Rewrites S+ O- as S=O, as RDKit itself unifies the two spellings of a nitro group.
+void unify_sulfoxides(RDKit::RWMol &mol) {
+  for (auto *bond : mol.bonds()) {
+    auto *sulfur = bond->getBeginAtom();
+    auto *oxygen = bond->getEndAtom();
+    if (sulfur->getAtomicNum() == 8) {
+      std::swap(sulfur, oxygen);
+    }
+    if (sulfur->getAtomicNum() == 16 && sulfur->getFormalCharge() > 0 &&
+        oxygen->getAtomicNum() == 8 && oxygen->getFormalCharge() == -1) {
+      sulfur->setFormalCharge(sulfur->getFormalCharge() - 1);
+      oxygen->setFormalCharge(0);
+      bond->setBondType(RDKit::Bond::DOUBLE);
+    }
+  }
+}
+
+std::unique_ptr<RDKit::RWMol> parse(rust::Str smiles) {
+  configure();
+  std::unique_ptr<RDKit::RWMol> mol(RDKit::SmilesToMol(std::string(smiles), 0, false));
+  if (!mol) {
+    throw std::invalid_argument("its SMILES syntax is not valid");
+  }
+  bool has_hydrogen_atoms = false;
+  for (auto *atom : mol->atoms()) {
+    atom->setAtomMapNum(0);
+    has_hydrogen_atoms |= atom->getAtomicNum() == 1;
+  }
+  unify_sulfoxides(*mol);
+  const auto name = [&](unsigned int index) {
+    return "atom " + std::to_string(index + 1) + " (" + mol->getAtomWithIdx(index)->getSymbol() + ")";
+  };
+  try {
+    RDKit::MolOps::sanitizeMol(*mol);
+  } catch (const RDKit::AtomValenceException &error) {
+    throw std::invalid_argument(name(error.getAtomIdx()) + " has more bonds than its valence allows");
+  } catch (const RDKit::AtomKekulizeException &error) {
+    throw std::invalid_argument(name(error.getAtomIdx()) + " is written as aromatic but is in no ring");
+  } catch (const RDKit::KekulizeException &) {
+    throw std::invalid_argument("an aromatic ring has no Kekulé form (a pyrrole nitrogen is written [nH])");
+  }
+  if (has_hydrogen_atoms) {
+    RDKit::MolOps::removeHs(*mol);
+  }
+  RDKit::MolOps::assignStereochemistry(*mol, true);
+  return mol;
+}
+
+Chirality chirality(const RDKit::Atom &atom) {
+  switch (atom.getChiralTag()) {
+  case RDKit::Atom::CHI_TETRAHEDRAL_CW:
+    return Chirality::Clockwise;
+  case RDKit::Atom::CHI_TETRAHEDRAL_CCW:
+    return Chirality::Anticlockwise;
+  default:
+    return Chirality::Unspecified;
+  }
+}
+
+Hybridization hybridization(const RDKit::Atom &atom) {
+  switch (atom.getHybridization()) {
+  case RDKit::Atom::SP:
+    return Hybridization::Sp;
+  case RDKit::Atom::SP2:
+    return Hybridization::Sp2;
+  case RDKit::Atom::SP3:
+    return Hybridization::Sp3;
+  default:
+    return Hybridization::Other;
+  }
+}
+
+Slant slant(const RDKit::Bond &bond) {
+  switch (bond.getBondDir()) {
+  case RDKit::Bond::ENDUPRIGHT:
+    return Slant::Up;
+  case RDKit::Bond::ENDDOWNRIGHT:
+    return Slant::Down;
+  default:
+    return Slant::Level;
+  }
+}
+
+Geometry geometry(const RDKit::Bond &bond) {
+  switch (bond.getStereo()) {
+  case RDKit::Bond::STEREOE:
+    return Geometry::E;
+  case RDKit::Bond::STEREOZ:
+    return Geometry::Z;
+  default:
+    return Geometry::Unspecified;
+  }
+}
+
+std::vector<RDKit::MatchVectType> search(const RDKit::ROMol &mol, const RDKit::ROMol &query,
+                                         std::uint32_t limit) {
+  RDKit::SubstructMatchParameters parameters;
+  parameters.maxMatches = limit;
+  parameters.uniquify = limit > 1;
+  parameters.useChirality = true;
+  return RDKit::SubstructMatch(mol, query, parameters);
+}
+
+using MorganCounts = std::unique_ptr<RDKit::SparseIntVect<std::uint32_t>>;
+
+} // namespace
+
+Mol::Mol(std::unique_ptr<RDKit::RWMol> mol) : mol_(std::move(mol)) {}
+Mol::~Mol() = default;
+
+rust::String canonical_smiles(rust::Str smiles) { return RDKit::MolToSmiles(*parse(smiles)); }
+
+std::unique_ptr<Mol> from_smiles(rust::Str smiles) { return std::make_unique<Mol>(parse(smiles)); }
+
+std::unique_ptr<Mol> from_smarts(rust::Str smarts) {
+  configure();
+  std::unique_ptr<RDKit::RWMol> query(RDKit::SmartsToMol(std::string(smarts)));
+  if (!query) {
+    throw std::invalid_argument("its syntax is not valid");
+  }
+  return std::make_unique<Mol>(std::move(query));
+}
+
+rust::String version() { return RDKit::rdkitVersion; }
+
+std::uint32_t Mol::size() const { return mol_->getNumAtoms(); }
+
+rust::Vec<Atom> Mol::atoms() const {
+  const auto &rings = *mol_->getRingInfo();
+  rust::Vec<Atom> atoms;
+  atoms.reserve(mol_->getNumAtoms());
+  for (const auto *atom : mol_->atoms()) {
+    atoms.push_back(Atom{
+        .element = static_cast<std::uint8_t>(atom->getAtomicNum()),
+        .isotope = static_cast<std::uint16_t>(atom->getIsotope()),
+        .charge = static_cast<std::int8_t>(atom->getFormalCharge()),
+        .hydrogens = static_cast<std::uint8_t>(atom->getTotalNumHs()),
+        .radical = atom->getNumRadicalElectrons() > 0,
+        .aromatic = atom->getIsAromatic(),
+        .hybridization = hybridization(*atom),
+        .chirality = chirality(*atom),
+        .smallest_ring = static_cast<std::uint8_t>(rings.minAtomRingSize(atom->getIdx())),
+        .rings = static_cast<std::uint8_t>(rings.numAtomRings(atom->getIdx())),
+    });
+  }
+  return atoms;
+}
+
+rust::Vec<Bond> Mol::bonds() const {
+  const auto &rings = *mol_->getRingInfo();
+  rust::Vec<Bond> bonds;
+  bonds.reserve(mol_->getNumBonds());
+  for (const auto *bond : mol_->bonds()) {
+    bonds.push_back(Bond{
+        .begin = static_cast<std::uint16_t>(bond->getBeginAtomIdx()),
+        .end = static_cast<std::uint16_t>(bond->getEndAtomIdx()),
+        .order = static_cast<std::uint8_t>(bond->getBondTypeAsDouble()),
+        .aromatic = bond->getIsAromatic(),
+        .conjugated = bond->getIsConjugated(),
+        .smallest_ring = static_cast<std::uint8_t>(rings.minBondRingSize(bond->getIdx())),
+        .slant = slant(*bond),
+        .geometry = geometry(*bond),
+    });
+  }
+  return bonds;
+}
+
+rust::Vec<std::uint8_t> Mol::kekule_orders() const {
+  RDKit::RWMol copy(*mol_);
+  RDKit::MolOps::Kekulize(copy);
+  rust::Vec<std::uint8_t> orders;
+  for (const auto *bond : copy.bonds()) {
+    orders.push_back(static_cast<std::uint8_t>(bond->getBondTypeAsDouble()));
+  }
+  return orders;
+}
+
+double Mol::weight() const {
+  const double hydrogen = RDKit::PeriodicTable::getTable()->getAtomicWeight(1);
+  double weight = 0;
+  for (const auto *atom : mol_->atoms()) {
+    weight += atom->getMass() + atom->getTotalNumHs() * hydrogen;
+  }
+  return weight;
+}
+
+rust::Vec<Count> Mol::morgan(std::uint32_t radius) const {
+  const MorganCounts found(RDKit::MorganFingerprints::getFingerprint(*mol_, radius));
+  rust::Vec<Count> counts;
+  counts.reserve(found->getNonzeroElements().size());
+  for (const auto &[id, count] : found->getNonzeroElements()) {
+    counts.push_back(Count{.id = id, .count = static_cast<std::uint32_t>(count)});
+  }
+  return counts;
+}
+
+rust::Vec<Environment> Mol::environments(std::uint32_t radius) const {
+  RDKit::MorganFingerprints::BitInfoMap places;
+  const MorganCounts found(RDKit::MorganFingerprints::getFingerprint(
+      *mol_, radius, nullptr, nullptr, false, true, true, false, &places));
+  rust::Vec<Environment> environments;
+  for (const auto &[id, centres] : places) {
+    for (const auto &[centre, reach] : centres) {
+      environments.push_back(Environment{.id = id, .centre = centre, .radius = reach});
+    }
+  }
+  return environments;
+}
+
+rust::Vec<std::uint32_t> Mol::maccs() const {
+  const std::unique_ptr<ExplicitBitVect> bits(RDKit::MACCSFingerprints::getFingerprintAsBitVect(*mol_));
+  rust::Vec<std::uint32_t> keys;
+  for (std::uint32_t key = 1; key < bits->getNumBits(); ++key) {
+    if (bits->getBit(key)) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+std::uint32_t Mol::count(const Mol &query, std::uint32_t limit) const {
+  return search(*mol_, *query.mol_, limit).size();
+}
+
+rust::Vec<std::uint32_t> Mol::matches(const Mol &query, std::uint32_t limit) const {
+  rust::Vec<std::uint32_t> atoms;
+  for (const auto &match : search(*mol_, *query.mol_, limit)) {
+    for (const auto &[_, atom] : match) {
+      atoms.push_back(atom);
+    }
+  }
+  return atoms;
+}
+
+rust::String Mol::fragment(rust::Slice<const std::uint32_t> atoms,
+                           rust::Slice<const std::uint32_t> bonds,
+                           rust::Slice<const rust::String> symbols) const {
+  const std::vector<int> atom_list(atoms.begin(), atoms.end());
+  const std::vector<int> bond_list(bonds.begin(), bonds.end());
+  std::vector<std::string> symbol_list;
+  for (const auto &symbol : symbols) {
+    symbol_list.emplace_back(symbol);
+  }
+  RDKit::SmilesWriteParams parameters;
+  parameters.doIsomericSmiles = false;
+  parameters.allBondsExplicit = true;
+  return RDKit::MolFragmentToSmiles(*mol_, parameters, atom_list, &bond_list, &symbol_list);
+}
+
+} // namespace sillage

@@ -1,0 +1,48 @@
+// The part of RDKit that Sillage uses. `mod.rs` documents each function.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "rust/cxx.h"
+
+namespace RDKit {
+class RWMol;
+}
+
+namespace sillage {
+
+struct Atom;
+struct Bond;
+struct Count;
+struct Environment;
+
+class Mol {
+public:
+  explicit Mol(std::unique_ptr<RDKit::RWMol> mol);
+  ~Mol();
+
+  rust::Vec<Atom> atoms() const;
+  rust::Vec<Bond> bonds() const;
+  rust::Vec<std::uint8_t> kekule_orders() const;
+  double weight() const;
+  rust::Vec<Count> morgan(std::uint32_t radius) const;
+  rust::Vec<Environment> environments(std::uint32_t radius) const;
+  rust::Vec<std::uint32_t> maccs() const;
+  std::uint32_t count(const Mol &query, std::uint32_t limit) const;
+  rust::Vec<std::uint32_t> matches(const Mol &query, std::uint32_t limit) const;
+  std::uint32_t size() const;
+  rust::String fragment(rust::Slice<const std::uint32_t> atoms,
+                        rust::Slice<const std::uint32_t> bonds,
+                        rust::Slice<const rust::String> symbols) const;
+
+private:
+  std::unique_ptr<RDKit::RWMol> mol_;
+};
+
+rust::String canonical_smiles(rust::Str smiles);
+std::unique_ptr<Mol> from_smiles(rust::Str smiles);
+std::unique_ptr<Mol> from_smarts(rust::Str smarts);
+rust::String version();
+
+} // namespace sillage

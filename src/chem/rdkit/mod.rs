@@ -1,0 +1,164 @@
+//! The bridge to RDKit's C++ library, and the only unsafe code in the crate.
+//!
+//! RDKit fills caches inside molecules that are `const`, so sharing one between threads corrupts
+//! the heap. [`Mol`] is therefore neither `Send` nor `Sync`, and each thread builds its own.
+#![allow(unsafe_code)]
+
+pub use ffi::*;
+
+#[cxx::bridge(namespace = "sillage")]
+mod ffi {
+    /// The turn of an atom's neighbors, in the order of its bonds, seen from the first of them.
+    /// An attached hydrogen comes last.
+    #[derive(Debug)]
+    enum Chirality {
+        /// Not a stereocentre, or not said.
+        Unspecified,
+        /// `@@` in SMILES.
+        Clockwise,
+        /// `@` in SMILES.
+        Anticlockwise,
+    }
+
+    /// An atom's hybridization.
+    #[derive(Debug)]
+    enum Hybridization {
+        /// sp.
+        Sp,
+        /// sp².
+        Sp2,
+        /// sp³.
+        Sp3,
+        /// Any other.
+        Other,
+    }
+
+    /// The mark of a single bond beside a double bond, read from its begin to its end.
+    #[derive(Debug)]
+    enum Slant {
+        /// No mark.
+        Level,
+        /// `/` in SMILES.
+        Up,
+        /// `\` in SMILES.
+        Down,
+    }
+
+    /// A double bond's configuration.
+    #[derive(Debug)]
+    enum Geometry {
+        /// It has none, or it is not said.
+        Unspecified,
+        /// (E).
+        E,
+        /// (Z).
+        Z,
+    }
+
+    /// An atom of a molecule's graph. Hydrogens are counted, unless they are isotopes.
+    #[derive(Clone, Copy, Debug)]
+    struct Atom {
+        /// The atomic number.
+        element: u8,
+        /// The mass number, or 0 for the natural mixture.
+        isotope: u16,
+        /// The formal charge.
+        charge: i8,
+        /// The number of attached hydrogens.
+        hydrogens: u8,
+        /// Whether it has an unpaired electron.
+        radical: bool,
+        /// Whether it is in an aromatic ring.
+        aromatic: bool,
+        /// Its hybridization.
+        hybridization: Hybridization,
+        /// Its configuration.
+        chirality: Chirality,
+        /// The size of the smallest ring that it is in, or 0.
+        smallest_ring: u8,
+        /// The number of rings that it is in.
+        rings: u8,
+    }
+
+    /// A bond of a molecule's graph.
+    #[derive(Clone, Copy, Debug)]
+    struct Bond {
+        /// The index of one atom.
+        begin: u16,
+        /// The index of the other.
+        end: u16,
+        /// 1, 2 or 3; 1 if aromatic.
+        order: u8,
+        /// Whether it is in an aromatic ring.
+        aromatic: bool,
+        /// Whether it is conjugated.
+        conjugated: bool,
+        /// The size of the smallest ring that it is in, or 0.
+        smallest_ring: u8,
+        /// Its mark, if it sets the configuration of a double bond.
+        slant: Slant,
+        /// Its configuration, if it is a double bond.
+        geometry: Geometry,
+    }
+
+    /// How often a feature of a fingerprint occurs.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    struct Count {
+        /// The feature: a Morgan identifier, a bit or a MACCS key.
+        id: u32,
+        /// Its number of occurrences.
+        count: u32,
+    }
+
+    /// One occurrence of a Morgan feature: all within `radius` bonds of an atom.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    struct Environment {
+        /// RDKit's identifier for it.
+        id: u32,
+        /// The index of the atom in the middle.
+        centre: u32,
+        /// How many bonds it reaches.
+        radius: u32,
+    }
+
+    unsafe extern "C++" {
+        include!("sillage/src/chem/rdkit/bridge.h");
+
+        /// An RDKit molecule or SMARTS query.
+        type Mol;
+
+        /// The one spelling of a molecule. The error is a clause that names the fault.
+        fn canonical_smiles(smiles: &str) -> Result<String>;
+        /// A sanitized molecule, with its atoms in the order written.
+        fn from_smiles(smiles: &str) -> Result<UniquePtr<Mol>>;
+        /// A query.
+        fn from_smarts(smarts: &str) -> Result<UniquePtr<Mol>>;
+        /// RDKit's version.
+        fn version() -> String;
+
+        /// The number of atoms.
+        fn size(self: &Mol) -> u32;
+        /// The atoms.
+        fn atoms(self: &Mol) -> Result<Vec<Atom>>;
+        /// The bonds.
+        fn bonds(self: &Mol) -> Result<Vec<Bond>>;
+        /// Each bond's order in one Kekulé form.
+        fn kekule_orders(self: &Mol) -> Result<Vec<u8>>;
+        /// The molecular weight.
+        fn weight(self: &Mol) -> Result<f64>;
+        /// The unfolded Morgan counts, by identifier.
+        fn morgan(self: &Mol, radius: u32) -> Result<Vec<Count>>;
+        /// Where each Morgan feature occurs, by identifier.
+        fn environments(self: &Mol, radius: u32) -> Result<Vec<Environment>>;
+        /// The MACCS keys that are set, in order.
+        fn maccs(self: &Mol) -> Result<Vec<u32>>;
+        /// The number of distinct matches of a query, up to `limit`.
+        fn count(self: &Mol, query: &Mol, limit: u32) -> Result<u32>;
+        /// The atoms of up to `limit` distinct matches, one match after another.
+        fn matches(self: &Mol, query: &Mol, limit: u32) -> Result<Vec<u32>>;
+        /// A part of the molecule in SMILES notation, with every bond shown and with
+        /// `symbols[i]` written for atom `i`.
+        fn fragment(self: &Mol, atoms: &[u32], bonds: &[u32], symbols: &[String])
+        -> Result<String>;
+    }
+}

@@ -1,0 +1,126 @@
+//! The bundled odorants, by name, trade name and CAS number.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use crate::chem::smiles::Canonical;
+use crate::chem::{Molecule, bundled_rows};
+use crate::table::{Cell, Table};
+
+/// A well-known odorant.
+#[derive(Debug)]
+pub struct Odorant {
+    /// Its usual name.
+    pub name: &'static str,
+    /// Its CAS numbers, the main one first.
+    pub cas: Vec<&'static str>,
+    /// Its structure.
+    pub smiles: &'static str,
+    /// Its trade names and other names.
+    pub synonyms: Vec<&'static str>,
+}
+
+impl Odorant {
+    /// Its usual name, then its others.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.name).chain(self.synonyms.iter().copied())
+    }
+}
+
+static ODORANTS: LazyLock<Vec<Odorant>> = LazyLock::new(|| {
+    let list = |field: &'static str| field.split_terminator('|').collect();
+    let rows = bundled_rows(include_str!("odorants.tsv"));
+    rows.map(|[name, cas, smiles, synonyms]| Odorant {
+        name,
+        cas: list(cas),
+        smiles,
+        synonyms: list(synonyms),
+    })
+    .collect()
+});
+
+static BY_NAME: LazyLock<HashMap<String, Vec<&Odorant>>> = LazyLock::new(|| {
+    let keys = |odorant: &'static Odorant| {
+        odorant
+            .names()
+            .map(key)
+            .unique()
+            .map(move |key| (key, odorant))
+    };
+    all().iter().flat_map(keys).into_group_map()
+});
+
+/// Canonical SMILES differ between versions of RDKit, so the table's are written again.
+static BY_STRUCTURE: LazyLock<HashMap<String, &Odorant>> = LazyLock::new(|| {
+    let entry = |odorant: &'static Odorant| {
+        Some((
+            Canonical::new(odorant.smiles).ok()?.as_str().to_owned(),
+            odorant,
+        ))
+    };
+    all().iter().filter_map(entry).collect()
+});
+
+/// Every odorant, by name.
+pub fn all() -> &'static [Odorant] {
+    &ODORANTS
+}
+
+/// The odorants that go by `name`, however it is capitalized, spaced or hyphenated.
+pub fn named(name: &str) -> &'static [&'static Odorant] {
+    BY_NAME.get(&key(name)).map_or(&[], Vec::as_slice)
+}
+
+/// The odorant with this CAS number.
+pub fn with_cas(cas: &str) -> Option<&'static Odorant> {
+    all().iter().find(|odorant| odorant.cas.contains(&cas))
+}
+
+/// The odorant with exactly this structure.
+pub fn identify(molecule: &Molecule) -> Option<&'static Odorant> {
+    BY_STRUCTURE.get(molecule.smiles()).copied()
+}
+
+/// A molecule's name if it is a bundled odorant, or else its SMILES.
+pub fn name_or_smiles(molecule: &Molecule) -> &str {
+    identify(molecule).map_or(molecule.smiles(), |odorant| odorant.name)
+}
+
+/// Every odorant, as a table.
+pub fn table() -> Table {
+    let row = |odorant: &Odorant| -> [Cell; 4] {
+        let synonyms = odorant.synonyms.iter().copied().collect();
+        [
+            odorant.name.into(),
+            odorant.cas[0].into(),
+            odorant.smiles.into(),
+            synonyms,
+        ]
+    };
+    Table::new(["name", "cas", "smiles", "synonyms"], all().iter().map(row))
+}
+
+/// A name's letters and digits, with Greek letters and the sign of rotation spelled out.
+fn key(name: &str) -> String {
+    let spelled = [
+        ("α", "alpha"),
+        ("β", "beta"),
+        ("γ", "gamma"),
+        ("δ", "delta"),
+        ("ε", "epsilon"),
+        ("ω", "omega"),
+        ("(+)", "plus"),
+        ("(-)", "minus"),
+        ("(−)", "minus"),
+        ("(–)", "minus"),
+        ("sulph", "sulf"),
+    ];
+    let name = spelled
+        .iter()
+        .fold(name.to_lowercase(), |name, (sign, word)| {
+            name.replace(sign, word)
+        });
+    name.chars().filter(|c| c.is_alphanumeric()).collect()
+}

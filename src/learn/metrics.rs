@@ -1,0 +1,283 @@
+//! How well scores separate yes from no. The definitions are scikit-learn's.
+
+use itertools::Itertools;
+use ndarray::ArrayView2;
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::host::random::stream;
+use crate::host::{Cancelled, Job};
+
+/// The cases that score at least some value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    pub score: f64,
+    pub true_positives: f64,
+    pub false_positives: f64,
+}
+
+fn descending(scores: &[f64]) -> Vec<usize> {
+    (0..scores.len())
+        .sorted_by(|&a, &b| scores[b].total_cmp(&scores[a]))
+        .collect()
+}
+
+/// A cut at each distinct score, from the highest down. Case `i` counts `weight(i)` times.
+fn weighted_cuts(
+    order: &[usize],
+    scores: &[f64],
+    truth: &[bool],
+    weight: impl Fn(usize) -> f64,
+) -> Vec<Cut> {
+    let (mut true_positives, mut false_positives) = (0.0, 0.0);
+    let ties = order.chunk_by(|&a, &b| scores[a] == scores[b]);
+    ties.map(|tie| {
+        for &case in tie {
+            *(if truth[case] {
+                &mut true_positives
+            } else {
+                &mut false_positives
+            }) += weight(case);
+        }
+        Cut {
+            score: scores[tie[0]],
+            true_positives,
+            false_positives,
+        }
+    })
+    .collect()
+}
+
+pub(super) fn cuts(scores: &[f64], truth: &[bool]) -> Vec<Cut> {
+    weighted_cuts(&descending(scores), scores, truth, |_| 1.0)
+}
+
+fn area_under_roc(cuts: &[Cut]) -> Option<f64> {
+    let pairs = cuts
+        .last()
+        .map(|all| all.true_positives * all.false_positives)?;
+    let corners = cuts
+        .iter()
+        .map(|cut| (cut.false_positives, cut.true_positives));
+    let steps = [(0.0, 0.0)].into_iter().chain(corners).tuple_windows();
+    let area: f64 = steps
+        .map(|((x0, y0), (x1, y1))| (x1 - x0) * (y0 + y1) / 2.0)
+        .sum();
+    (pairs > 0.0).then(|| area / pairs)
+}
+
+/// The area under the ROC curve; nothing unless both classes occur.
+pub fn auroc(scores: &[f64], truth: &[bool]) -> Option<f64> {
+    area_under_roc(&cuts(scores, truth))
+}
+
+/// The area under the precision-recall curve, as average precision; nothing without a positive.
+pub fn auprc(scores: &[f64], truth: &[bool]) -> Option<f64> {
+    let (mut area, mut found) = (0.0, 0.0);
+    for cut in cuts(scores, truth) {
+        let precision = cut.true_positives / (cut.true_positives + cut.false_positives);
+        area += (cut.true_positives - found) * precision;
+        found = cut.true_positives;
+    }
+    (found > 0.0).then(|| area / found)
+}
+
+/// The five figures for one label, or an average of them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scores {
+    /// The area under the ROC curve.
+    pub auroc: f64,
+    /// The area under the precision-recall curve.
+    pub auprc: f64,
+    /// The share of the predicted positives that are right; 0 if there are none.
+    pub precision: f64,
+    /// The share of the positives that are found.
+    pub recall: f64,
+    /// The harmonic mean of precision and recall.
+    pub f1: f64,
+}
+
+impl Scores {
+    /// The names of the figures, in the order of [`values`](Self::values).
+    pub const NAMES: [&str; 5] = ["auroc", "auprc", "precision", "recall", "f1"];
+
+    /// Scores one label; nothing unless both classes occur.
+    pub fn of(scores: &[f64], predicted: &[bool], truth: &[bool]) -> Option<Self> {
+        let count = |cases: &[bool]| cases.iter().filter(|&&case| case).count() as f64;
+        let hits = predicted
+            .iter()
+            .zip(truth)
+            .filter(|&(&a, &b)| a && b)
+            .count() as f64;
+        Some(Self {
+            auroc: auroc(scores, truth)?,
+            auprc: auprc(scores, truth)?,
+            precision: hits / count(predicted).max(1.0),
+            recall: hits / count(truth),
+            f1: 2.0 * hits / (count(predicted) + count(truth)),
+        })
+    }
+
+    /// The figures.
+    pub fn values(&self) -> [f64; 5] {
+        [self.auroc, self.auprc, self.precision, self.recall, self.f1]
+    }
+
+    /// Combines each figure over several labels.
+    fn combine(labels: &[Self], average: impl Fn(Vec<f64>) -> f64) -> Self {
+        let column = |figure: usize| labels.iter().map(|label| label.values()[figure]).collect();
+        let [auroc, auprc, precision, recall, f1] =
+            std::array::from_fn(|figure| average(column(figure)));
+        Self {
+            auroc,
+            auprc,
+            precision,
+            recall,
+            f1,
+        }
+    }
+}
+
+/// One label's result.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LabelScores {
+    /// How many cases have the label.
+    pub positives: usize,
+    /// Nothing if all the cases have it, or none.
+    pub scores: Option<Scores>,
+}
+
+/// The results of a multi-label model. Averages leave out the labels that could not be scored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MultiLabelScores {
+    /// The number of cases.
+    pub cases: usize,
+    /// Each label's result.
+    pub labels: Vec<LabelScores>,
+    /// The mean over labels.
+    pub r#macro: Scores,
+    /// All the labels' cases pooled.
+    pub micro: Scores,
+    /// The mean over labels, weighted by their positives.
+    pub weighted: Scores,
+    /// The median over labels.
+    pub median: Scores,
+}
+
+impl MultiLabelScores {
+    /// Scores a matrix with a row for each case; nothing if no label has both classes.
+    pub fn of(
+        scores: ArrayView2<f64>,
+        predicted: ArrayView2<bool>,
+        truth: ArrayView2<bool>,
+    ) -> Option<Self> {
+        let labels: Vec<LabelScores> = (0..scores.ncols())
+            .map(|label| {
+                let truth = truth.column(label).to_vec();
+                LabelScores {
+                    positives: truth.iter().filter(|&&positive| positive).count(),
+                    scores: Scores::of(
+                        &scores.column(label).to_vec(),
+                        &predicted.column(label).to_vec(),
+                        &truth,
+                    ),
+                }
+            })
+            .collect();
+        let (scored, weights): (Vec<Scores>, Vec<f64>) = labels
+            .iter()
+            .filter_map(|label| Some((label.scores?, label.positives as f64)))
+            .unzip();
+        if scored.is_empty() {
+            return None;
+        }
+        let flat = |cases: ArrayView2<bool>| cases.iter().copied().collect_vec();
+        Some(Self {
+            cases: scores.nrows(),
+            r#macro: Scores::combine(&scored, |values| mean(&values)),
+            micro: Scores::of(
+                &scores.iter().copied().collect_vec(),
+                &flat(predicted),
+                &flat(truth),
+            )?,
+            weighted: Scores::combine(&scored, |values| {
+                let total: f64 = values
+                    .iter()
+                    .zip(&weights)
+                    .map(|(value, weight)| value * weight)
+                    .sum();
+                total / weights.iter().sum::<f64>()
+            }),
+            median: Scores::combine(&scored, |values| quantile(values, 0.5)),
+            labels,
+        })
+    }
+
+    /// The four averages, by name.
+    pub fn averages(&self) -> [(&'static str, Scores); 4] {
+        [
+            ("macro", self.r#macro),
+            ("micro", self.micro),
+            ("weighted", self.weighted),
+            ("median", self.median),
+        ]
+    }
+}
+
+/// The 95% bootstrap interval of the macro AUROC, over resampled cases.
+pub fn macro_auroc_interval(
+    scores: ArrayView2<f64>,
+    truth: ArrayView2<bool>,
+    seed: u64,
+    job: &Job,
+) -> Result<[f64; 2], Cancelled> {
+    const RESAMPLES: u64 = 400;
+    let columns: Vec<(Vec<usize>, Vec<f64>, Vec<bool>)> = (scores.columns().into_iter())
+        .zip(truth.columns())
+        .map(|(scores, truth)| {
+            (
+                descending(&scores.to_vec()),
+                scores.to_vec(),
+                truth.to_vec(),
+            )
+        })
+        .collect();
+    let resample = |index: u64| {
+        job.check()?;
+        let mut rng = stream(seed, index);
+        let mut drawn = vec![0.0; scores.nrows()];
+        for _ in 0..drawn.len() {
+            drawn[rng.random_range(0..scores.nrows())] += 1.0;
+        }
+        let areas = columns.iter().filter_map(|(order, scores, truth)| {
+            area_under_roc(&weighted_cuts(order, scores, truth, |case| drawn[case]))
+        });
+        Ok(mean(&areas.collect_vec()))
+    };
+    let mut means: Vec<f64> = (0..RESAMPLES)
+        .into_par_iter()
+        .map(resample)
+        .collect::<Result<_, _>>()?;
+    means.retain(|mean| mean.is_finite());
+    Ok([0.025, 0.975].map(|share| quantile(means.clone(), share)))
+}
+
+/// The arithmetic mean; NaN of nothing.
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The value below which `share` of the values lie, interpolated; NaN of nothing.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    let Some(last) = values.len().checked_sub(1) else {
+        return f64::NAN;
+    };
+    let place = share * last as f64;
+    let (low, high) = (
+        values[place.floor() as usize],
+        values[place.ceil() as usize],
+    );
+    low + place.fract() * (high - low)
+}

@@ -1,0 +1,48 @@
+//! Numbers only, no chemistry: nets, regression, metrics and splits.
+
+pub mod metrics;
+pub mod net;
+pub mod regression;
+pub mod split;
+pub mod threshold;
+
+/// A learner's setting is out of range.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{name} must be from {low} to {high}, not {value}")]
+pub struct OutOfRange {
+    name: &'static str,
+    value: f64,
+    low: f64,
+    high: f64,
+}
+
+impl OutOfRange {
+    /// Fails unless the setting `name` lies between `low` and `high`, both included.
+    pub fn check(name: &'static str, value: f64, low: f64, high: f64) -> Result<(), Self> {
+        if (low..=high).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self {
+                name,
+                value,
+                low,
+                high,
+            })
+        }
+    }
+
+    /// The same, for a whole number.
+    pub fn check_count(
+        name: &'static str,
+        value: usize,
+        low: usize,
+        high: usize,
+    ) -> Result<(), Self> {
+        Self::check(name, value as f64, low as f64, high as f64)
+    }
+}
+
+/// The probability that has these log-odds.
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}

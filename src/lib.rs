@@ -1,0 +1,12 @@
+//! Sillage says what a molecule smells of, why, and what to change.
+//!
+//! Each module imports only from those before it in this list: [`host`], [`chem`], [`learn`],
+//! [`table`], [`data`], [`model`], [`space`], [`explain`], [`text`], [`view`], [`script`],
+//! [`repl`], [`cli`]. Nothing before `view` prints, and nothing before `script` knows Rhai.
+
+pub mod chem;
+pub mod data;
+pub mod host;
+pub mod learn;
+pub mod model;
+pub mod table;

@@ -1,0 +1,200 @@
+//! Whether a molecule is like those that a model learned from.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::chem::{Count, Molecule, element};
+use crate::learn::metrics::quantile;
+
+/// A molecule is unfamiliar if it is more isolated than all but this share of the training set.
+const ISOLATED_SHARE: f64 = 0.02;
+/// The most training molecules whose isolation is measured.
+const MAX_PROBES: usize = 3_000;
+
+/// The range of the training molecules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Bounds {
+    pub molecules: usize,
+    elements: BTreeSet<u8>,
+    most_heavy_atoms: usize,
+    ions: bool,
+    /// The least similarity to a training molecule that counts as familiar.
+    least_similarity: f64,
+}
+
+/// The training set's fingerprints, by feature, so that a search touches only what is shared.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Index {
+    /// The Morgan identifiers, in order.
+    pub features: Vec<u32>,
+    /// Where each feature's entries end in `molecules` and `counts`.
+    pub ends: Vec<u32>,
+    pub molecules: Vec<u32>,
+    pub counts: Vec<u8>,
+}
+
+/// What a model learned from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Domain {
+    pub(super) bounds: Bounds,
+    pub(super) index: Index,
+    /// The sum of each training molecule's counts.
+    totals: Vec<u32>,
+}
+
+/// How one molecule relates to a [`Domain`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Familiarity {
+    /// Its similarity to the nearest training molecule.
+    pub similarity: f64,
+    /// If it is outside the domain, a clause that says why.
+    pub objection: Option<String>,
+}
+
+impl Domain {
+    pub(super) fn of(molecules: &[Molecule]) -> Self {
+        let entries = (0..).zip(molecules).flat_map(|(row, molecule)| {
+            molecule
+                .fingerprint()
+                .features()
+                .iter()
+                .map(move |feature| (feature.id, row, feature.count))
+        });
+        let mut index = Index::default();
+        for feature in entries.sorted().collect_vec().chunk_by(|a, b| a.0 == b.0) {
+            index.features.push(feature[0].0);
+            index.molecules.extend(feature.iter().map(|entry| entry.1));
+            index.counts.extend(
+                feature
+                    .iter()
+                    .map(|entry| u8::try_from(entry.2).unwrap_or(u8::MAX)),
+            );
+            index.ends.push(index.molecules.len() as u32);
+        }
+        let graphs = || molecules.iter().map(Molecule::graph);
+        let bounds = Bounds {
+            molecules: molecules.len(),
+            elements: graphs()
+                .flat_map(|graph| graph.composition().into_keys())
+                .collect(),
+            most_heavy_atoms: graphs().map(|graph| graph.heavy_atoms()).max().unwrap_or(0),
+            ions: graphs().any(|graph| graph.charge() != 0),
+            least_similarity: 0.0,
+        };
+        let mut domain = Self::assemble(bounds, index);
+        let probes = molecules
+            .iter()
+            .enumerate()
+            .step_by(molecules.len().div_ceil(MAX_PROBES));
+        let isolation = probes.map(|(row, molecule)| domain.nearest(molecule, Some(row)));
+        domain.bounds.least_similarity = quantile(isolation.collect(), ISOLATED_SHARE);
+        domain
+    }
+
+    /// A domain made of stored parts; nothing if they do not fit together.
+    pub(super) fn from_parts(bounds: Bounds, index: Index) -> Option<Self> {
+        let Index {
+            features,
+            ends,
+            molecules,
+            counts,
+        } = &index;
+        let sound = features.len() == ends.len()
+            && ends.is_sorted()
+            && ends
+                .last()
+                .is_some_and(|&end| end as usize == molecules.len())
+            && molecules.len() == counts.len()
+            && bounds.molecules <= molecules.len()
+            && molecules
+                .iter()
+                .all(|&row| (row as usize) < bounds.molecules);
+        sound.then(|| Self::assemble(bounds, index))
+    }
+
+    fn assemble(bounds: Bounds, index: Index) -> Self {
+        let mut totals = vec![0; bounds.molecules];
+        for (&row, &count) in index.molecules.iter().zip(&index.counts) {
+            totals[row as usize] += u32::from(count);
+        }
+        Self {
+            bounds,
+            index,
+            totals,
+        }
+    }
+
+    /// The number of training molecules.
+    pub fn size(&self) -> usize {
+        self.bounds.molecules
+    }
+
+    /// The Tanimoto similarity to the nearest training molecule other than `except`.
+    fn nearest(&self, molecule: &Molecule, except: Option<usize>) -> f64 {
+        let Index {
+            features,
+            ends,
+            molecules,
+            counts,
+        } = &self.index;
+        let mut shared = vec![0; self.totals.len()];
+        let mut total = 0;
+        for &Count { id, count } in molecule.fingerprint().features() {
+            total += count;
+            let Ok(feature) = features.binary_search(&id) else {
+                continue;
+            };
+            let start = feature.checked_sub(1).map_or(0, |previous| ends[previous]);
+            let entries = start as usize..ends[feature] as usize;
+            for (&row, &theirs) in molecules[entries.clone()].iter().zip(&counts[entries]) {
+                shared[row as usize] += count.min(theirs.into());
+            }
+        }
+        if let Some(row) = except {
+            shared[row] = 0;
+        }
+        let tanimoto =
+            |(shared, theirs): (u32, &u32)| f64::from(shared) / f64::from(total + theirs - shared);
+        shared
+            .into_iter()
+            .zip(&self.totals)
+            .map(tanimoto)
+            .fold(0.0, f64::max)
+    }
+
+    /// How `molecule` relates to the training molecules.
+    pub fn assess(&self, molecule: &Molecule) -> Familiarity {
+        let (bounds, graph) = (&self.bounds, molecule.graph());
+        let similarity = self.nearest(molecule, None);
+        let elements = graph.composition().into_keys();
+        let foreign = elements.filter(|element| !bounds.elements.contains(element));
+        let foreign = foreign.map(element::name).join(" and ");
+        let objection = if similarity == 1.0 {
+            None
+        } else if !foreign.is_empty() {
+            Some(format!("no training molecule contains {foreign}"))
+        } else if graph.heavy_atoms() > bounds.most_heavy_atoms {
+            Some(format!(
+                "it has {} heavy atoms, and the largest training molecule has {}",
+                graph.heavy_atoms(),
+                bounds.most_heavy_atoms
+            ))
+        } else if graph.charge() != 0 && !bounds.ions {
+            Some("it is an ion".to_owned())
+        } else if graph.atoms.iter().any(|atom| atom.radical) {
+            Some("it is a radical".to_owned())
+        } else if similarity < bounds.least_similarity {
+            Some(format!(
+                "its similarity to the nearest training molecule is only {similarity:.2}"
+            ))
+        } else {
+            None
+        };
+        Familiarity {
+            similarity,
+            objection,
+        }
+    }
+}

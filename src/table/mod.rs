@@ -1,0 +1,148 @@
+//! The table value and its file formats.
+
+mod cell;
+pub mod csv;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::ser::{Serialize, Serializer};
+
+pub use cell::Cell;
+
+use crate::host::files::FileError;
+use crate::host::suggest::hint;
+
+/// A table could not be read or used.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    /// No column has this name.
+    #[error("the table has no column \"{name}\"{hint}")]
+    NoColumn {
+        /// The name that was asked for.
+        name: String,
+        /// A suggestion, or nothing.
+        hint: String,
+    },
+    /// The file could not be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The file is not the table that was expected.
+    #[error("{file}: {cause}")]
+    Malformed {
+        /// The file.
+        file: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+/// Named columns and rows of cells. Immutable, and cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    columns: Arc<[String]>,
+    rows: Arc<[Vec<Cell>]>,
+}
+
+impl Table {
+    /// A table of `rows`, each with a cell for every column.
+    pub fn new<Row: Into<Vec<Cell>>>(
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
+        let table = Self {
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().map(Into::into).collect(),
+        };
+        debug_assert!(
+            table
+                .rows
+                .iter()
+                .all(|row| row.len() == table.columns.len())
+        );
+        table
+    }
+
+    /// The names of the columns.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The rows.
+    pub fn rows(&self) -> &[Vec<Cell>] {
+        &self.rows
+    }
+
+    /// The index of a column.
+    pub fn position(&self, name: &str) -> Result<usize, TableError> {
+        let position = self.columns.iter().position(|column| column == name);
+        position.ok_or_else(|| TableError::NoColumn {
+            name: name.to_owned(),
+            hint: hint(name, self.columns.iter().map(String::as_str)),
+        })
+    }
+
+    /// The cells of a column.
+    pub fn column(&self, name: &str) -> Result<impl Iterator<Item = &Cell> + use<'_>, TableError> {
+        let position = self.position(name)?;
+        Ok(self.rows.iter().map(move |row| &row[position]))
+    }
+
+    /// The rows at `indices`, in that order.
+    pub fn take(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        Self {
+            columns: self.columns.clone(),
+            rows: indices
+                .into_iter()
+                .map(|index| self.rows[index].clone())
+                .collect(),
+        }
+    }
+
+    /// The first `count` rows.
+    pub fn head(&self, count: usize) -> Self {
+        self.take(0..count.min(self.rows.len()))
+    }
+
+    /// The named columns, in that order.
+    pub fn select(&self, names: &[&str]) -> Result<Self, TableError> {
+        let positions: Vec<usize> = names.iter().map(|name| self.position(name)).try_collect()?;
+        let cells = |row: &Vec<Cell>| positions.iter().map(|&at| row[at].clone()).collect_vec();
+        Ok(Self::new(
+            names.iter().copied(),
+            self.rows.iter().map(cells),
+        ))
+    }
+
+    /// The rows in the order of a column. Ties keep their order, and empty cells come last.
+    pub fn sorted(&self, name: &str, descending: bool) -> Result<Self, TableError> {
+        let cells: Vec<&Cell> = self.column(name)?.collect();
+        Ok(self.take((0..cells.len()).sorted_by(|&a, &b| {
+            let by_presence = (*cells[a] == Cell::Empty).cmp(&(*cells[b] == Cell::Empty));
+            let (first, second) = if descending { (b, a) } else { (a, b) };
+            by_presence.then_with(|| cells[first].compare(cells[second]))
+        })))
+    }
+}
+
+/// An array of objects.
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Row<'a>(&'a [String], &'a [Cell]);
+        impl Serialize for Row<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.iter().zip(self.1))
+            }
+        }
+        serializer.collect_seq(self.rows.iter().map(|row| Row(&self.columns, row)))
+    }
+}
+
+/// `wanted`, with a number after it if need be to make it differ from the names in `taken`.
+pub fn free_name(wanted: &str, taken: &[String]) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
+    candidates
+        .find(|name| !taken.contains(name))
+        .unwrap_or_default()
+}
