@@ -5,8 +5,15 @@
 //! [`repl`], [`cli`]. Nothing before `view` prints, and nothing before `script` knows Rhai.
 
 pub mod chem;
+pub mod cli;
 pub mod data;
+pub mod explain;
 pub mod host;
 pub mod learn;
 pub mod model;
+pub mod repl;
+pub mod script;
+pub mod space;
 pub mod table;
+pub mod text;
+pub mod view;

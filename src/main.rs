@@ -1,1 +1,5 @@
-fn main() {}
+//! The `sillage` program.
+
+fn main() -> std::process::ExitCode {
+    sillage::cli::main()
+}

@@ -50,6 +50,23 @@ impl Graph {
         distances
     }
 
+    /// The atoms of a shortest path from `start` to `end`, over the links that `passable` accepts.
+    pub fn shortest_path(
+        &self,
+        start: usize,
+        end: usize,
+        passable: impl Fn(Link) -> bool,
+    ) -> Option<Vec<usize>> {
+        let (adjacency, distances) = (self.adjacency(), self.distances(end, passable));
+        distances[start]?;
+        let closer = |&atom: &usize| {
+            let wanted = distances[atom]?.checked_sub(1)?;
+            let mut neighbors = adjacency[atom].iter().map(|link| link.atom);
+            neighbors.find(|&next| distances[next] == Some(wanted))
+        };
+        Some(std::iter::successors(Some(start), closer).collect())
+    }
+
     /// The number of atoms other than hydrogen.
     pub fn heavy_atoms(&self) -> usize {
         let heavy = |atom: &&Atom| atom.element != element::H;

@@ -63,6 +63,14 @@ pub fn broader_than(index: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(all()[index].broader, |&broader| all()[broader].broader)
 }
 
+/// The groups that `molecule` has.
+pub fn of(molecule: &Molecule) -> Result<Vec<&'static Group>, ChemError> {
+    let groups = all().iter().zip(present_in(molecule)?);
+    Ok(groups
+        .filter_map(|(group, present)| present.then_some(group))
+        .collect())
+}
+
 /// Whether `molecule` has each group of the vocabulary.
 pub fn present_in(molecule: &Molecule) -> Result<Vec<bool>, ChemError> {
     let mut present: Vec<bool> = Vec::with_capacity(all().len());

@@ -36,7 +36,7 @@ pub struct Settings {
     /// The seed of every function that is not given one.
     pub seed: u64,
     /// The number of worker threads; every core if absent.
-    pub threads: Option<usize>,
+    pub threads: Option<u16>,
 }
 
 fn folders() -> Option<ProjectDirs> {

@@ -10,10 +10,11 @@ use super::{Domain, ModelError, Trained, encoder};
 use crate::data::{Dataset, Part};
 use crate::host::random::{DEFAULT_SEED, stream};
 use crate::host::{Cancelled, Job, Stage};
+use crate::learn::OutOfRange;
 use crate::learn::metrics::{MultiLabelScores, auroc, mean};
 use crate::learn::net::{self, GraphInput, GraphNet, NetOptions};
 use crate::learn::split::deal_folds;
-use crate::learn::{OutOfRange, threshold};
+use crate::learn::threshold::Rule;
 
 /// The number of folds for a data set that has none of its own.
 const FOLDS: usize = 5;
@@ -220,35 +221,44 @@ fn validate(
         ));
     }
 
-    let thresholds = |rows: &[usize]| {
+    let thresholds = |rule: Rule, rows: &[usize]| {
         let (scores, truth) = (scores.select(Axis(0), rows), truth.select(Axis(0), rows));
-        by_label(scores.view(), truth.view(), threshold::maximizing_f1)
+        by_label(scores.view(), truth.view(), |scores, truth| {
+            rule.threshold(scores, truth)
+        })
     };
-    let mut predicted = Array2::default(truth.dim());
-    for &(fold, _) in ensembles {
-        let thresholds = thresholds(&examples.rows(|other| other != fold));
-        for place in examples
-            .rows(|other| other == fold)
-            .into_iter()
-            .cartesian_product(0..truth.ncols())
-        {
-            predicted[place] = scores[place] >= thresholds[place.1];
+    let results = |rule: Rule| {
+        let mut predicted = Array2::default(truth.dim());
+        for &(fold, _) in ensembles {
+            let thresholds = thresholds(rule, &examples.rows(|other| other != fold));
+            let rows = examples.rows(|other| other == fold);
+            for place in rows.into_iter().cartesian_product(0..truth.ncols()) {
+                predicted[place] = scores[place] >= thresholds[place.1];
+            }
         }
-    }
+        let results = MultiLabelScores::of(scores.view(), predicted.view(), truth.view());
+        (rule, results.expect("some label should have both classes"))
+    };
+    let [first, second] = [Rule::BestCut, Rule::HalfBestF1].map(results);
+    let (rule, scores) = if second.1.r#macro.f1 > first.1.r#macro.f1 {
+        second
+    } else {
+        first
+    };
+
     singles.retain(|area| area.is_finite());
     let validation = CrossValidation {
         folds: ensembles.len(),
         single_auroc: (!singles.is_empty()).then(|| mean(&singles)),
-        scores: MultiLabelScores::of(scores.view(), predicted.view(), truth.view())
-            .expect("some label should have both classes"),
+        scores,
     };
-    Ok((thresholds(&examples.rows(|_| true)), validation))
+    Ok((thresholds(rule, &examples.rows(|_| true)), validation))
 }
 
 fn by_label<T>(
     scores: ArrayView2<f64>,
     truth: ArrayView2<bool>,
-    measure: fn(&[f64], &[bool]) -> T,
+    measure: impl Fn(&[f64], &[bool]) -> T,
 ) -> Vec<T> {
     let labels = scores.columns().into_iter().zip(truth.columns());
     labels

@@ -3,6 +3,7 @@
 mod cell;
 pub mod csv;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,6 +11,7 @@ use serde::ser::{Serialize, Serializer};
 
 pub use cell::Cell;
 
+use crate::chem::Fingerprint;
 use crate::host::files::FileError;
 use crate::host::suggest::hint;
 
@@ -38,10 +40,11 @@ pub enum TableError {
 }
 
 /// Named columns and rows of cells. Immutable, and cheap to clone.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Table {
     columns: Arc<[String]>,
     rows: Arc<[Vec<Cell>]>,
+    origin: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Table {
@@ -53,6 +56,7 @@ impl Table {
         let table = Self {
             columns: columns.into_iter().map(Into::into).collect(),
             rows: rows.into_iter().map(Into::into).collect(),
+            origin: None,
         };
         debug_assert!(
             table
@@ -61,6 +65,19 @@ impl Table {
                 .all(|row| row.len() == table.columns.len())
         );
         table
+    }
+
+    /// Remembers the result that this table lists. A table made from this one does not.
+    pub fn with_origin(self, origin: impl Any + Send + Sync) -> Self {
+        Self {
+            origin: Some(Arc::new(origin)),
+            ..self
+        }
+    }
+
+    /// The result that this table lists, if it is a `T`.
+    pub fn origin<T: Any>(&self) -> Option<&T> {
+        self.origin.as_ref()?.downcast_ref()
     }
 
     /// The names of the columns.
@@ -92,6 +109,7 @@ impl Table {
     pub fn take(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         Self {
             columns: self.columns.clone(),
+            origin: None,
             rows: indices
                 .into_iter()
                 .map(|index| self.rows[index].clone())
@@ -122,6 +140,33 @@ impl Table {
             let (first, second) = if descending { (b, a) } else { (a, b) };
             by_presence.then_with(|| cells[first].compare(cells[second]))
         })))
+    }
+}
+
+/// A row for each feature that occurs.
+impl From<&Fingerprint> for Table {
+    fn from(fingerprint: &Fingerprint) -> Self {
+        let features = fingerprint.features().iter();
+        let named = features
+            .clone()
+            .any(|feature| fingerprint.name_of(feature.id).is_some());
+        if named {
+            Self::new(
+                ["id", "name"],
+                features.map(|key| [key.id.into(), fingerprint.name_of(key.id).into()]),
+            )
+        } else {
+            Self::new(
+                ["id", "count"],
+                features.map(|feature| [feature.id.into(), feature.count.into()]),
+            )
+        }
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns == other.columns && self.rows == other.rows
     }
 }
 

@@ -35,8 +35,6 @@ pub struct NetOptions {
     pub learning_rate: f64,
     /// AdamW's weight decay.
     pub weight_decay: f64,
-    /// How much more a rare label counts: its loss is weighted by its frequency to minus this power.
-    pub balance: f64,
 }
 
 impl Default for NetOptions {
@@ -45,12 +43,11 @@ impl Default for NetOptions {
             width: 64,
             layers: 3,
             dense: vec![320, 256],
-            dropout: 0.35,
-            epochs: 40,
+            dropout: 0.45,
+            epochs: 60,
             batch: 64,
-            learning_rate: 4e-3,
-            weight_decay: 0.05,
-            balance: 0.0,
+            learning_rate: 8e-3,
+            weight_decay: 0.3,
         }
     }
 }
@@ -68,8 +65,7 @@ impl NetOptions {
         OutOfRange::check_count("epochs", self.epochs, 1, 10_000)?;
         OutOfRange::check_count("batch", self.batch, 4, 4096)?;
         OutOfRange::check("learning_rate", self.learning_rate, 1e-6, 0.1)?;
-        OutOfRange::check("weight_decay", self.weight_decay, 0.0, 5.0)?;
-        OutOfRange::check("balance", self.balance, 0.0, 1.0)
+        OutOfRange::check("weight_decay", self.weight_decay, 0.0, 5.0)
     }
 
     /// The shape of a net with these sizes.
@@ -101,8 +97,6 @@ pub fn train(
     let odds = priors.mapv(|prior| (prior / (1.0 - prior)).ln());
     net.tensors
         .insert("output.bias".to_owned(), odds.insert_axis(Axis(0)));
-    let emphasis = priors.mapv(|prior| prior.powf(-options.balance as f32));
-    let emphasis = &emphasis / emphasis.sum();
 
     // Batches of nearly equal size: a last one of a few graphs would upset normalization.
     let batches = graphs.len().div_ceil(options.batch);
@@ -122,7 +116,8 @@ pub fn train(
             let (gradients, moments) =
                 Pass::new(&net, Some(noise)).differentiate(&batch, |logits| {
                     let errors = logits.mapv(sigmoid) - targets.select(Axis(0), rows);
-                    errors * &emphasis / rows.len() as f32
+                    let count = errors.len() as f32;
+                    errors / count
                 });
 
             optimizer.advance();

@@ -1,0 +1,103 @@
+//! The grammar of the command line.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::model::bundled::SCENT;
+use crate::script::Format;
+
+/// Says what a molecule smells of, why, and what to change. With no command, it starts the REPL.
+#[derive(Debug, Parser)]
+#[command(name = "sillage", version)]
+pub struct Arguments {
+    /// Run CODE and print its value
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    pub eval: Option<String>,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// How to write results
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// The seed of everything random [default: 0]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// The number of worker threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Arguments {
+    /// Exits with a usage error if the arguments contradict each other.
+    pub fn check(&self) {
+        if self.eval.is_some() && self.command.is_some() {
+            Self::command()
+                .error(
+                    ErrorKind::ArgumentConflict,
+                    "-e cannot be used with a command",
+                )
+                .exit();
+        }
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run a script
+    Run {
+        /// The script, or - for standard input
+        file: PathBuf,
+        /// What the script finds in ARGS. Those that start with a hyphen go after --
+        #[arg(value_name = "ARG", allow_negative_numbers = true)]
+        arguments: Vec<String>,
+    },
+    /// Say what molecules smell of
+    Predict(Predict),
+    /// Say why a molecule has a note, and what would change that
+    Explain {
+        /// A SMILES, a SELFIES, a name or a CAS number
+        molecule: String,
+        /// The note to explain [default: the likeliest]
+        #[arg(long, value_name = "LABEL")]
+        scent: Option<String>,
+        /// A bundled model's name, or a model file
+        #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
+        model: String,
+    },
+    /// Download or list the public data sets
+    #[command(subcommand)]
+    Data(DataCommand),
+}
+
+#[derive(Debug, Args)]
+pub struct Predict {
+    /// SMILES, SELFIES, names or CAS numbers
+    #[arg(
+        value_name = "MOLECULE",
+        required_unless_present = "input",
+        conflicts_with = "input"
+    )]
+    pub molecules: Vec<String>,
+    /// A CSV file with a smiles column, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// A bundled model's name, or a model file
+    #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
+    pub model: String,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum DataCommand {
+    /// Download data sets into the data folder, and check them
+    Fetch {
+        /// Their names [default: all]
+        names: Vec<String>,
+    },
+    /// List the data sets, with their terms
+    List,
+}

@@ -1,0 +1,134 @@
+//! The command line.
+
+mod arguments;
+mod predict;
+mod stdout;
+
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+
+use self::arguments::{Arguments, Command, DataCommand};
+use self::stdout::Stdout;
+use crate::data::catalog;
+use crate::host::{Job, Settings, files};
+use crate::repl;
+use crate::script::{Console, ScriptError, Session};
+use crate::view::Bars;
+use crate::view::terminal::printable;
+
+/// Room for the deepest recursion that a script is allowed.
+const STACK_BYTES: usize = 256 << 20;
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+/// Does what the process's arguments ask.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.check();
+    let worker = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(|| dispatch(arguments));
+    let failure = match worker.map(std::thread::JoinHandle::join) {
+        Ok(Ok(Ok(status))) => return status.into(),
+        Ok(Ok(Err(failure))) => failure,
+        Ok(Err(_panic)) => return ExitCode::FAILURE,
+        Err(error) => error.into(),
+    };
+    let message = match failure.downcast_ref::<ScriptError>() {
+        Some(ScriptError::Exit(status)) => return (*status).into(),
+        Some(error) => error.render(console::colors_enabled_stderr()),
+        None => error_line(&failure.to_string()),
+    };
+    write!(std::io::stderr(), "{message}").ok();
+    ExitCode::FAILURE
+}
+
+fn error_line(message: &str) -> String {
+    format!(
+        "{}: {}\n",
+        console::style("error").for_stderr().red().bold(),
+        printable(message)
+    )
+}
+
+fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
+    let Arguments {
+        eval,
+        command,
+        format,
+        seed,
+        threads,
+    } = arguments;
+    let mut settings = Settings::load()?;
+    settings.seed = seed.unwrap_or(settings.seed);
+    if let Some(threads) = threads.or(settings.threads) {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build_global()?;
+    }
+    let job = Job::new(Bars);
+    let session = || Session::new(settings.clone(), job.clone(), Arc::new(Stdout));
+
+    match (command, eval) {
+        (None, None) => return Ok(repl::run(session(), &job, format)?),
+        (None, Some(code)) => session().run("-e", &code, format, None)?,
+        (Some(Command::Run { file, arguments }), _) => {
+            let mut session = session();
+            session.set_arguments(&arguments);
+            let code = files::read_text(&file)?;
+            session.run(&file.to_string_lossy(), &code, format, None)?;
+        }
+        (Some(Command::Predict(request)), _) => return predict::run(&request, format, &job),
+        (
+            Some(Command::Explain {
+                molecule,
+                scent,
+                model,
+            }),
+            _,
+        ) => {
+            let arguments: Vec<&str> = [molecule.as_str()]
+                .into_iter()
+                .chain(scent.as_deref())
+                .collect();
+            session().call(
+                "why",
+                &arguments,
+                [("model".into(), model.into())].into(),
+                format,
+            )?;
+        }
+        (Some(Command::Data(DataCommand::List)), _) => {
+            Stdout.table(&catalog::list(&settings.data), format)
+        }
+        (Some(Command::Data(DataCommand::Fetch { names })), _) => fetch(&names, &settings, &job)?,
+    }
+    Ok(0)
+}
+
+fn fetch(names: &[String], settings: &Settings, job: &Job) -> Result<(), Failure> {
+    let sources: Vec<&catalog::Source> = match names {
+        [] => catalog::SOURCES.iter().collect(),
+        _ => names
+            .iter()
+            .map(|name| catalog::find(name))
+            .collect::<Result<_, _>>()?,
+    };
+    for source in sources {
+        let state = if source.fetch(settings, job)? == 0 {
+            "already in"
+        } else {
+            "fetched into"
+        };
+        let folder = settings.data.display();
+        Stdout.write(&printable(&format!(
+            "{}: {state} {folder}\n  credit: {}\n  terms: {}\n",
+            source.name, source.credit, source.terms
+        )));
+    }
+    Ok(())
+}

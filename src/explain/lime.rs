@@ -1,0 +1,158 @@
+//! LIME (Ribeiro et al. 2016) for one molecule: a surrogate fitted to its neighbors.
+
+use itertools::{Itertools, izip};
+use serde::{Deserialize, Serialize};
+
+use super::features::{Vocabulary, difference};
+use super::surrogate::{self, Surrogate};
+use super::{ExplainError, Feature, FeatureKind, FitMethod, Question};
+use crate::host::Job;
+use crate::host::random::scatter;
+use crate::learn::regression::{Observation, Sample};
+use crate::model::Model;
+use crate::space::Space;
+use crate::table::{Cell, Table};
+
+/// What a surrogate is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LimeOptions {
+    /// The vocabulary.
+    pub features: FeatureKind,
+    /// The way to fit it.
+    pub fit: FitMethod,
+}
+
+/// A feature that significantly moves a molecule's score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// The feature.
+    pub feature: Feature,
+    /// What having it adds to the score; in log-odds for a probability.
+    pub effect: f64,
+    /// The effect over its standard error.
+    pub t: f64,
+    /// Whether the molecule has it.
+    pub present: bool,
+    /// Where the molecule has it, by the order of the atoms in its SMILES.
+    pub atoms: Vec<usize>,
+}
+
+/// What a surrogate found for one molecule.
+#[derive(Clone, Debug)]
+pub struct Lime {
+    /// What it explains.
+    pub question: Question,
+    /// How it was made.
+    pub options: LimeOptions,
+    /// The significant findings, the most important first.
+    pub findings: Vec<Finding>,
+    /// The weighted correlation between the surrogate and the model.
+    pub correlation: f64,
+    /// The number of neighbors.
+    pub neighbors: usize,
+}
+
+impl Lime {
+    /// Regresses the change in score, from the base of `space` to each neighbor, on the change in features.
+    pub fn fit(
+        model: &dyn Model,
+        question: Question,
+        space: &Space,
+        options: LimeOptions,
+        job: &Job,
+    ) -> Result<Self, ExplainError> {
+        let (base, neighbors) = (space.base(), space.neighbors());
+        let scores = model.score(neighbors, job)?;
+        let vocabulary = Vocabulary::new(options.features, std::slice::from_ref(base))?;
+        let own = vocabulary.present_in(base)?;
+        let stage = job.stage("Finding features", neighbors.len());
+        let changes = stage.map(neighbors, |neighbor| {
+            vocabulary
+                .present_in(neighbor)
+                .map(|theirs| difference(&own, &theirs))
+        })?;
+        let changes: Vec<_> = changes.into_iter().try_collect()?;
+
+        let mut weights = space
+            .similarities()
+            .iter()
+            .copied()
+            .map(surrogate::weight)
+            .collect_vec();
+        if options.fit == FitMethod::Select {
+            surrogate::widen(&mut weights);
+        }
+        let scale = question.output().scale;
+        let start = surrogate::linear(question.score(), scale);
+        let observations = izip!(0.., changes, scores.column(question.index), weights)
+            .map(|(cluster, features, &score, weight)| Observation {
+                features,
+                response: surrogate::linear(score, scale) - start,
+                weight,
+                cluster,
+            })
+            .filter(|observation| observation.weight > 0.0);
+
+        let surrogate = match options.fit {
+            FitMethod::Paper => {
+                let observations = observations.collect_vec();
+                Surrogate::as_published(
+                    &Sample::new(&observations, vocabulary.len()),
+                    vocabulary.len(),
+                )
+            }
+            FitMethod::Select => {
+                // A neighbor's half does not depend on the seed, which would only add to the noise.
+                let (even, odd): (Vec<_>, Vec<_>) = observations.partition(|observation| {
+                    scatter(neighbors[observation.cluster].smiles()).is_multiple_of(2)
+                });
+                Surrogate::selected([&even, &odd], vocabulary.len(), scale)
+            }
+        };
+
+        let findings = surrogate.terms.iter().map(|term| {
+            let (feature, present) = (
+                vocabulary.describe(term.feature)?,
+                own.contains(&term.feature),
+            );
+            let atoms = if present {
+                feature.atoms_in(base)?
+            } else {
+                Vec::new()
+            };
+            Ok::<_, ExplainError>(Finding {
+                feature,
+                effect: term.effect,
+                t: term.t,
+                present,
+                atoms,
+            })
+        });
+        Ok(Self {
+            findings: findings.try_collect()?,
+            question,
+            options,
+            correlation: surrogate.correlation,
+            neighbors: neighbors.len(),
+        })
+    }
+
+    /// A row for each finding.
+    pub fn table(&self) -> Table {
+        let row = |finding: &Finding| -> [Cell; 6] {
+            [
+                finding.feature.name.as_str().into(),
+                finding.feature.smarts.as_str().into(),
+                finding.effect.into(),
+                finding.t.into(),
+                finding.present.into(),
+                finding.atoms.iter().copied().collect(),
+            ]
+        };
+        Table::new(
+            ["name", "smarts", "effect", "t", "present", "atoms"],
+            self.findings.iter().map(row),
+        )
+    }
+}

@@ -1,0 +1,90 @@
+//! Why a model scores a molecule as it does: counterfactuals and surrogates.
+
+mod change;
+mod counterfactual;
+mod features;
+mod lime;
+mod surrogate;
+
+pub use change::Change;
+pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals};
+pub use features::{Feature, FeatureKind};
+pub use lime::{Finding, Lime, LimeOptions};
+pub use surrogate::FitMethod;
+
+use crate::chem::{ChemError, Molecule};
+use crate::host::{Cancelled, Job};
+use crate::learn::OutOfRange;
+use crate::model::{Model, ModelError, Output, Prediction};
+
+/// An explanation could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum ExplainError {
+    /// An option is out of range.
+    #[error(transparent)]
+    Setting(#[from] OutOfRange),
+    /// The model failed.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// A molecule's features could not be found.
+    #[error(transparent)]
+    Chem(#[from] ChemError),
+    /// The user stopped it.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// What is explained: one model's score for one label of one molecule.
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// The model's scores for the molecule.
+    pub prediction: Prediction,
+    /// The index of the output.
+    pub index: usize,
+}
+
+impl Question {
+    /// Asks about `label`, which may be left out for a model with one output.
+    pub fn new(
+        model: &dyn Model,
+        molecule: &Molecule,
+        label: Option<&str>,
+        job: &Job,
+    ) -> Result<Self, ModelError> {
+        let prediction = Prediction::of(model, molecule, job)?;
+        Ok(Self {
+            index: prediction.find(label)?,
+            prediction,
+        })
+    }
+
+    /// The molecule.
+    pub fn molecule(&self) -> &Molecule {
+        &self.prediction.molecule
+    }
+
+    /// The output.
+    pub fn output(&self) -> &Output {
+        &self.prediction.outputs[self.index]
+    }
+
+    /// The molecule's score.
+    pub fn score(&self) -> f64 {
+        self.prediction.scores[self.index]
+    }
+
+    /// Whether the model gives the molecule the label.
+    pub fn holds(&self) -> bool {
+        self.output().accepts(self.score())
+    }
+}
+
+/// Two questions are the same if they have the same answer from a model of the same name.
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        self.prediction.model == other.prediction.model
+            && self.molecule() == other.molecule()
+            && self.output() == other.output()
+            && self.score() == other.score()
+    }
+}

@@ -1,0 +1,82 @@
+//! Reading the arguments that may come in several types.
+
+use itertools::Itertools;
+use rhai::{Array, Dynamic, Map};
+
+use crate::chem::Molecule;
+use crate::data::{Dataset, resolve};
+use crate::host::Job;
+use crate::script::value::kind;
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::{Cell, Table};
+
+/// A molecule, a string that stands for one, or a table's row with a `smiles`.
+pub fn molecule(value: &Dynamic) -> Outcome<Molecule> {
+    let smiles = value
+        .read_lock::<Map>()
+        .and_then(|row| row.get("smiles").cloned());
+    let value = smiles.as_ref().unwrap_or(value);
+    if let Some(molecule) = value.read_lock::<Molecule>() {
+        return Ok(molecule.clone());
+    }
+    match value.as_immutable_string_ref() {
+        Ok(text) => resolve(&text).or_throw(),
+        Err(_) => fail(format!(
+            "expected a molecule, or its SMILES or name in a string, not {}",
+            kind(value)
+        )),
+    }
+}
+
+/// The molecules of an array, a data set or a table; nothing if `value` is none of those.
+pub fn molecules(value: &Dynamic, job: &Job) -> Outcome<Option<Vec<Molecule>>> {
+    if let Some(data) = value.read_lock::<Dataset>() {
+        return Ok(Some(data.molecules()));
+    }
+    let items = if let Some(table) = value.read_lock::<Table>() {
+        let item = |cell: &Cell| match cell {
+            Cell::Molecule(molecule) => Dynamic::from(molecule.clone()),
+            other => other.to_string().into(),
+        };
+        table.column("smiles").or_throw()?.map(item).collect()
+    } else if let Some(items) = value.read_lock::<Array>() {
+        items.iter().map(Dynamic::flatten_clone).collect_vec()
+    } else {
+        return Ok(None);
+    };
+    let read = job
+        .stage("Reading molecules", items.len())
+        .map(&items, molecule)
+        .or_throw()?;
+    read.into_iter().try_collect().map(Some)
+}
+
+/// A label, which may have been left out.
+pub fn label(value: &Dynamic) -> Outcome<Option<String>> {
+    match value {
+        _ if value.is_unit() => Ok(None),
+        _ if value.is_string() => Ok(Some(value.to_string())),
+        _ => fail(format!(
+            "expected a label in a string, such as \"fruity\", not {}",
+            kind(value)
+        )),
+    }
+}
+
+/// A whole or a real number.
+pub fn number(value: &Dynamic) -> Outcome<f64> {
+    let number = value
+        .as_float()
+        .or_else(|_| value.as_int().map(|whole| whole as f64));
+    number.or_else(|_| fail(format!("expected a number, not {}", kind(value))))
+}
+
+/// A whole number that is not negative.
+pub fn count(value: &Dynamic) -> Outcome<usize> {
+    match number(value)? {
+        count if count >= 0.0 && count.fract() == 0.0 => Ok(count as usize),
+        other => fail(format!(
+            "expected a whole number, not below 0, and got {other}"
+        )),
+    }
+}

@@ -1,0 +1,107 @@
+//! Results that are composed in Rhai, yet print, export and save as native ones do.
+
+use rhai::plugin::*;
+use rhai::{Array, Map};
+
+use crate::host::suggest::{excerpt, hint};
+use crate::script::value::{Field, Type, Value};
+use crate::script::{Outcome, export, fail};
+use crate::table::Table;
+use crate::view::{Block, View};
+
+/// Named fields, with a display of their own.
+#[derive(Clone, Default)]
+pub struct Document {
+    pub fields: Map,
+    blocks: Vec<Block>,
+    /// The rows of its first part that has any.
+    rows: Option<Table>,
+}
+
+impl From<Vec<Block>> for Document {
+    fn from(blocks: Vec<Block>) -> Self {
+        Self {
+            blocks,
+            ..Self::default()
+        }
+    }
+}
+
+impl View for Document {
+    fn blocks(&self) -> Vec<Block> {
+        self.blocks.clone()
+    }
+}
+
+impl Value for Document {
+    const NAME: &str = "Document";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![crate::script::value::field(
+            "fields",
+            "all its fields, as a map; each also follows a dot",
+            |document: &Self| Dynamic::from_map(document.fields.clone()),
+        )]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        self.rows
+            .clone()
+            .or_else(|| export::table(&self.fields.clone().into()).ok())
+    }
+}
+
+#[export_module]
+pub mod functions {
+    /// A result of your own. The map holds its fields, which `to_json` writes. The array holds the
+    /// parts that it shows: strings, headings and other results. Its first table is its CSV.
+    ///
+    /// ```rhai
+    /// let p = model("scent").predict("eugenol");
+    /// document(#{ notes: p.notes }, [heading("Clove oil"), "Its main constituent:", p])
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn document(fields: Map, parts: Array) -> Outcome<Document> {
+        let mut document = Document {
+            fields,
+            ..Document::default()
+        };
+        for part in parts.iter().filter(|part| !part.is_unit()) {
+            if part.is_string() {
+                document.blocks.push(Block::Paragraph(part.to_string()));
+            } else {
+                document.blocks.extend(export::blocks(part)?);
+            }
+            let rows = || match part.read_lock::<Document>() {
+                Some(inner) => inner.rows.clone(),
+                None => (Type::of(part)?.rows)(part),
+            };
+            document.rows = document.rows.or_else(rows);
+        }
+        Ok(document)
+    }
+
+    /// A heading, as a part of a `document`.
+    ///
+    /// ```rhai
+    /// heading("Candidates")
+    /// ```
+    pub fn heading(text: &str) -> Document {
+        vec![Block::Heading(text.to_owned())].into()
+    }
+
+    #[rhai_fn(index_get, pure, return_raw)]
+    pub fn field(document: &mut Document, name: &str) -> Outcome<Dynamic> {
+        match document.fields.get(name) {
+            Some(value) => Ok(value.clone()),
+            None => {
+                let names = document.fields.keys().map(|name| name.as_str());
+                fail(format!(
+                    "the result has no field \"{}\"{}",
+                    excerpt(name),
+                    hint(name, names)
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Neighbors, counterfactuals, surrogates and summaries.
+
+use rhai::plugin::*;
+use rhai::{Array, Map};
+use serde_json::json;
+
+use super::arguments;
+use super::model::AnyModel;
+use crate::chem::Molecule;
+use crate::explain::{Counterfactuals, Lime, Question};
+use crate::host::Job;
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, Value, field, kind};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::space::{NeighborOptions, Space};
+use crate::table::Table;
+use crate::text::{self, Subject, Summary};
+
+impl Value for Lime {
+    const NAME: &str = "Lime";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("molecule", "the molecule", |fit: &Self| {
+                fit.question.molecule().clone()
+            }),
+            field("label", "the label", |fit: &Self| {
+                fit.question.output().label.clone()
+            }),
+            field(
+                "score",
+                "the model's score for the molecule",
+                |fit: &Self| fit.question.score(),
+            ),
+            field("threshold", "the label's threshold", |fit: &Self| {
+                fit.question.output().threshold
+            }),
+            field(
+                "present",
+                "whether the score reaches the threshold",
+                |fit: &Self| fit.question.holds(),
+            ),
+            field(
+                "findings",
+                "a Table, the most important first: name, smarts, effect, t, present, atoms",
+                Self::table,
+            ),
+            field(
+                "features",
+                "the vocabulary of the findings",
+                |fit: &Self| json!(fit.options.features),
+            ),
+            field(
+                "correlation",
+                "the weighted correlation between the surrogate and the model",
+                |fit: &Self| fit.correlation,
+            ),
+            field("neighbors", "the number of neighbors", |fit: &Self| {
+                fit.neighbors
+            }),
+            field(
+                "auroc",
+                "the model's held-out AUROC for the label",
+                |fit: &Self| fit.question.output().skill.map(|skill| skill.auroc),
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.table())
+    }
+}
+
+impl Value for Summary {
+    const NAME: &str = "Summary";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("text", "the sentences", |summary: &Self| {
+                summary.text.clone()
+            }),
+            field(
+                "writer",
+                "who wrote them: \"template\"",
+                |summary: &Self| summary.writer.clone(),
+            ),
+        ]
+    }
+}
+
+/// The space that the remaining `options` give or describe.
+fn space(base: &Molecule, mut options: Options, job: &Job) -> Outcome<Space> {
+    let given = options.take_value("space");
+    let sampling: NeighborOptions = options.take()?;
+    let unset = NeighborOptions {
+        seed: sampling.seed,
+        ..NeighborOptions::default()
+    };
+    options.finish()?;
+    let Some(given) = given else {
+        return Space::sample(base, &sampling, job).or_throw();
+    };
+    match arguments::molecules(&given, job)? {
+        _ if sampling != unset => {
+            fail("a space is already made, so it takes no options for making one")
+        }
+        Some(molecules) => Ok(Space::of(base, molecules)),
+        None => fail(format!(
+            "a space is a Table, an array or a data set of molecules, not {}",
+            kind(&given)
+        )),
+    }
+}
+
+fn question(
+    model: &dyn crate::model::Model,
+    molecule: &Dynamic,
+    label: &Dynamic,
+    job: &Job,
+) -> Outcome<Question> {
+    Question::new(
+        model,
+        &arguments::molecule(molecule)?,
+        arguments::label(label)?.as_deref(),
+        job,
+    )
+    .or_throw()
+}
+
+fn subject(value: &Dynamic) -> Outcome<Subject> {
+    if let Some(lime) = value.read_lock::<Lime>() {
+        return Ok(Subject::Lime(lime.clone()));
+    }
+    if let Some(found) = value
+        .read_lock::<Table>()
+        .and_then(|table| table.origin::<Counterfactuals>().cloned())
+    {
+        return Ok(Subject::Counterfactuals(found));
+    }
+    match value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
+        Some([a, b]) if !a.is_array() && !b.is_array() => match subject(a)?.join(subject(b)?) {
+            Some(both) => Ok(both),
+            None => fail(
+                "one summary covers a LIME fit and counterfactuals of one model, molecule and label",
+            ),
+        },
+        _ => fail(format!(
+            "there is nothing to summarize in this {}: give a LIME fit or counterfactuals",
+            kind(value)
+        )),
+    }
+}
+
+#[export_module]
+pub mod functions {
+    /// A Table of distinct molecules near a molecule, the most similar first.
+    ///
+    /// - `method` ("stoned"): random changes to the molecule's SELFIES
+    /// - `samples` (10000): the number of mutants to draw, up to a million; many repeat
+    /// - `mutations` (2): the most changes in one mutant
+    /// - `elements` (["C", "N", "O", "S"]): the elements that a change may add
+    /// - `plausible` (true): whether to drop mutants that gain an enol, a peroxide or the like
+    /// - `seed` (0): the seed of the changes
+    ///
+    /// ```rhai
+    /// "linalool".neighbors(#{ samples: 500, elements: ["C", "O"] }).head(5)
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn neighbors(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Table> {
+        let context = Context::of(&call);
+        Ok(space(
+            &arguments::molecule(&molecule)?,
+            Options::new(options, &context),
+            &context.job,
+        )?
+        .table())
+    }
+
+    /// A Table of the nearest neighbors on the other side of a label's threshold. They differ from
+    /// each other, and those that flip few other labels are preferred. It takes the options of
+    /// `neighbors`, and:
+    ///
+    /// - `count` (3): the most to give, up to 100
+    /// - `space` (sampled): molecules already made, to search instead
+    ///
+    /// ```rhai
+    /// model("scent").counterfactuals("hexanal", "green", #{ count: 2 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn counterfactuals(
+        call: NativeCallContext,
+        model: AnyModel,
+        molecule: Dynamic,
+        label: Dynamic,
+        options: Map,
+    ) -> Outcome<Table> {
+        let context = Context::of(&call);
+        let (job, mut options) = (&context.job, Options::new(options, &context));
+        let wanted = options.take()?;
+        model.with(&call, |model| {
+            let question = question(model, &molecule, &label, job)?;
+            let space = space(question.molecule(), options, job)?;
+            Ok(Counterfactuals::find(model, question, &space, wanted, job)
+                .or_throw()?
+                .table())
+        })
+    }
+
+    /// Fits a linear surrogate to a model's scores for a molecule's neighbors, and gives the features
+    /// that significantly move them as `.findings`. It takes the options of `neighbors`, and:
+    ///
+    /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
+    /// - `fit` ("select"): choose features on half of the neighbors and test them on the other half;
+    ///   or "paper", for all features at once, as published
+    /// - `space` (sampled): molecules already made, to fit to instead
+    ///
+    /// ```rhai
+    /// model("scent").lime("gamma-nonalactone", "coconut").findings.select(["name", "effect"])
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn lime(
+        call: NativeCallContext,
+        model: AnyModel,
+        molecule: Dynamic,
+        label: Dynamic,
+        options: Map,
+    ) -> Outcome<Lime> {
+        let context = Context::of(&call);
+        let (job, mut options) = (&context.job, Options::new(options, &context));
+        let fitting = options.take()?;
+        model.with(&call, |model| {
+            let question = question(model, &molecule, &label, job)?;
+            let space = space(question.molecule(), options, job)?;
+            Lime::fit(model, question, &space, fitting, job).or_throw()
+        })
+    }
+
+    /// Puts a LIME fit, counterfactuals, or an array of both into a few sentences.
+    ///
+    /// ```rhai
+    /// summarize(model("scent").lime("guaiacol", "smoky")).text
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn summarize(result: Dynamic) -> Outcome<Summary> {
+        Ok(text::summarize(&subject(&result)?))
+    }
+}

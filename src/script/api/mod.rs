@@ -1,0 +1,57 @@
+//! The native functions and types, a module for each topic. Their doc comments are the help.
+
+mod arguments;
+mod data;
+mod document;
+mod explain;
+mod math;
+mod model;
+mod molecule;
+mod output;
+mod table;
+
+use rhai::{Engine, Module, exported_module};
+
+pub(super) use document::Document;
+
+use super::value::Type;
+use crate::chem::{Fingerprint, Molecule};
+use crate::data::Dataset;
+use crate::explain::Lime;
+use crate::model::{Evaluation, Prediction};
+use crate::table::Table;
+use crate::text::Summary;
+
+pub(super) fn topics() -> Vec<(&'static str, Module)> {
+    vec![
+        ("Molecules", exported_module!(molecule::functions)),
+        ("Models", exported_module!(model::functions)),
+        ("Explanations", exported_module!(explain::functions)),
+        ("Data", exported_module!(data::functions)),
+        ("Tables", exported_module!(table::functions)),
+        ("Numbers", exported_module!(math::functions)),
+        ("Documents", exported_module!(document::functions)),
+        ("Output", exported_module!(output::functions)),
+    ]
+}
+
+pub(super) fn types() -> Vec<Type> {
+    vec![
+        Type::new::<Molecule>(),
+        Type::new::<Fingerprint>(),
+        Type::new::<model::AnyModel>(),
+        Type::new::<Prediction>(),
+        Type::new::<Evaluation>(),
+        Type::new::<Lime>(),
+        Type::new::<Summary>(),
+        Type::new::<Dataset>(),
+        Type::new::<Table>(),
+        Type::new::<Document>(),
+    ]
+}
+
+/// What an exported module cannot declare.
+pub(super) fn register_extras(engine: &mut Engine) {
+    molecule::register_string_fields(engine);
+    table::register_iterator(engine);
+}

@@ -1,0 +1,442 @@
+//! Models, their predictions and their evaluation.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use ndarray::Array2;
+use rhai::plugin::*;
+use rhai::{FnPtr, Map};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::arguments;
+use crate::chem::Molecule;
+use crate::data::Dataset;
+use crate::host::Job;
+use crate::model::{
+    self, Evaluation, Model, ModelError, Output, Prediction, Recipe, Scale, Trained, bundled,
+};
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, ToScript, Value, field, kind};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::{Cell, Table};
+use crate::view::{Block, View, number};
+
+const CLOSURE: &str = "closure";
+
+/// A model as scripts hold it.
+#[derive(Clone)]
+pub enum AnyModel {
+    Trained(Arc<Trained>),
+    Closure(FnPtr, [Output; 1]),
+}
+
+#[derive(Serialize, Deserialize)]
+struct ClosureOptions {
+    label: String,
+    threshold: f64,
+}
+
+impl Default for ClosureOptions {
+    fn default() -> Self {
+        Self {
+            label: "score".to_owned(),
+            threshold: 0.5,
+        }
+    }
+}
+
+/// A closure during a call, which is the only time that it can be run.
+struct Running<'a> {
+    call: &'a NativeCallContext<'a>,
+    function: &'a FnPtr,
+    outputs: &'a [Output],
+    /// Kept whole, so that it still points into the closure.
+    failure: RefCell<Option<Box<EvalAltResult>>>,
+}
+
+impl Running<'_> {
+    fn score_one(&self, molecule: &Molecule) -> Outcome<f64> {
+        let value: Dynamic = self
+            .function
+            .call_within_context(self.call, (molecule.clone(),))?;
+        match value
+            .as_bool()
+            .map(f64::from)
+            .or_else(|_| arguments::number(&value))
+        {
+            Ok(score) if score.is_finite() => Ok(score),
+            Ok(score) => fail(format!(
+                "the model's closure gave {score} for {molecule}; a score must be finite"
+            )),
+            Err(_) => fail(format!(
+                "the model's closure gave {} for {molecule}, not a number",
+                kind(&value)
+            )),
+        }
+    }
+}
+
+impl Model for Running<'_> {
+    fn name(&self) -> &str {
+        CLOSURE
+    }
+
+    fn outputs(&self) -> &[Output] {
+        self.outputs
+    }
+
+    /// On one thread: Rhai refuses to share the variables that a closure captures.
+    fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError> {
+        let stage = job.stage("Predicting", molecules.len());
+        let mut scores = Array2::zeros((molecules.len(), 1));
+        for (score, molecule) in scores.iter_mut().zip(molecules) {
+            *score = self.score_one(molecule).map_err(|failure| {
+                let error = ModelError::Custom(failure.to_string().into());
+                self.failure.replace(Some(failure));
+                error
+            })?;
+            stage.advance(1)?;
+        }
+        Ok(scores)
+    }
+}
+
+impl AnyModel {
+    /// Does `work` with the model.
+    pub fn with<T>(
+        &self,
+        call: &NativeCallContext,
+        work: impl FnOnce(&dyn Model) -> Outcome<T>,
+    ) -> Outcome<T> {
+        match self {
+            Self::Trained(model) => work(&**model),
+            Self::Closure(function, outputs) => {
+                let running = Running {
+                    call,
+                    function,
+                    outputs,
+                    failure: RefCell::default(),
+                };
+                work(&running).map_err(|error| running.failure.take().unwrap_or(error))
+            }
+        }
+    }
+
+    pub fn trained(&self) -> Option<&Trained> {
+        match self {
+            Self::Trained(model) => Some(model),
+            Self::Closure(..) => None,
+        }
+    }
+
+    fn outputs(&self) -> &[Output] {
+        match self {
+            Self::Trained(model) => model.outputs(),
+            Self::Closure(_, outputs) => outputs,
+        }
+    }
+}
+
+impl View for AnyModel {
+    fn blocks(&self) -> Vec<Block> {
+        match self {
+            Self::Trained(model) => model.blocks(),
+            Self::Closure(_, [output]) => vec![
+                Block::Heading("Model from a closure".to_owned()),
+                Block::fields([
+                    ("label", output.label.clone()),
+                    ("threshold", number(output.threshold)),
+                ]),
+            ],
+        }
+    }
+}
+
+fn by_label(outputs: &[Output], values: impl IntoIterator<Item = f64>) -> serde_json::Value {
+    outputs
+        .iter()
+        .map(|output| output.label.clone())
+        .zip(values)
+        .collect()
+}
+
+impl Value for AnyModel {
+    const NAME: &str = "Model";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("name", "its name", |model: &Self| {
+                model.trained().map_or(CLOSURE, Model::name).to_owned()
+            }),
+            field("labels", "what it scores", |model: &Self| {
+                model
+                    .outputs()
+                    .iter()
+                    .map(|output| output.label.clone())
+                    .collect_vec()
+            }),
+            field(
+                "thresholds",
+                "for each label, the score from which a molecule has it",
+                |model: &Self| {
+                    by_label(
+                        model.outputs(),
+                        model.outputs().iter().map(|output| output.threshold),
+                    )
+                },
+            ),
+            field(
+                "data",
+                "the name of the data that it learned from",
+                |model: &Self| model.trained().map(|model| model.data().to_owned()),
+            ),
+            field("recipe", "the options that trained it", |model: &Self| {
+                model.trained().map(|model| json!(model.recipe()))
+            }),
+            field(
+                "validation",
+                "its out-of-fold scores, as an Evaluation",
+                |model: &Self| model.trained().map(Evaluation::out_of_fold),
+            ),
+        ]
+    }
+}
+
+impl Value for Prediction {
+    const NAME: &str = "Prediction";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("molecule", "the molecule", |p: &Self| p.molecule.clone()),
+            field("model", "the model's name", |p: &Self| p.model.to_string()),
+            field(
+                "notes",
+                "the labels that reach their thresholds, the likeliest first",
+                |p: &Self| {
+                    p.notes()
+                        .map(|(output, _)| output.label.clone())
+                        .collect_vec()
+                },
+            ),
+            field("top", "the label with the highest score", |p: &Self| {
+                p.ranked().next().map(|(output, _)| output.label.clone())
+            }),
+            field(
+                "scores",
+                "each label's score; prediction[label] gives one",
+                |p: &Self| by_label(&p.outputs, p.scores.iter().copied()),
+            ),
+            field(
+                "in_domain",
+                "whether the molecule is like those that the model learned from",
+                |p: &Self| p.warning().is_none(),
+            ),
+            field("warning", "why it is not, or ()", Self::warning),
+            field(
+                "similarity",
+                "its similarity to the nearest training molecule",
+                |p: &Self| {
+                    p.familiarity
+                        .as_ref()
+                        .map(|familiarity| familiarity.similarity)
+                },
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.table())
+    }
+}
+
+impl Value for Evaluation {
+    const NAME: &str = "Evaluation";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("model", "the model's name", |e: &Self| e.model.clone()),
+            field("data", "the data's name", |e: &Self| e.data.clone()),
+            field("molecules", "how many molecules were scored", |e: &Self| {
+                e.scores.cases
+            }),
+            field("auroc", "the macro AUROC", |e: &Self| {
+                e.scores.r#macro.auroc
+            }),
+            field("auprc", "the macro AUPRC", |e: &Self| {
+                e.scores.r#macro.auprc
+            }),
+            field("precision", "the macro precision", |e: &Self| {
+                e.scores.r#macro.precision
+            }),
+            field("recall", "the macro recall", |e: &Self| {
+                e.scores.r#macro.recall
+            }),
+            field("f1", "the macro F1", |e: &Self| e.scores.r#macro.f1),
+            field(
+                "auroc_interval",
+                "the 95% bootstrap interval of the macro AUROC",
+                |e: &Self| e.auroc_interval.map(Vec::from),
+            ),
+            field(
+                "single_auroc",
+                "out of fold, the mean macro AUROC of one net on one fold",
+                |e: &Self| e.single_auroc,
+            ),
+            field(
+                "averages",
+                "a Table of the macro, micro, weighted and median scores",
+                Self::averages,
+            ),
+            field("by_label", "a Table of each label's scores", Self::by_label),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.by_label())
+    }
+}
+
+fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
+    let mut columns = vec!["smiles".to_owned()];
+    for name in outputs
+        .iter()
+        .map(|output| output.label.as_str())
+        .chain(["warning"])
+    {
+        columns.push(crate::table::free_name(name, &columns));
+    }
+    let row = |p: &Prediction| {
+        let scores = p.scores.iter().map(|&score| Cell::from(score));
+        [Cell::from(&p.molecule)]
+            .into_iter()
+            .chain(scores)
+            .chain([p.warning().into()])
+            .collect_vec()
+    };
+    Table::new(columns, predictions.iter().map(row))
+}
+
+#[export_module]
+pub mod functions {
+    /// A bundled model by its name ("scent"), or a saved one by its path.
+    ///
+    /// ```rhai
+    /// model("scent").predict("vanillin")["vanilla"]
+    /// ```
+    #[rhai_fn(name = "model", return_raw)]
+    pub fn open(name: &str) -> Outcome<AnyModel> {
+        bundled::open(name).map(AnyModel::Trained).or_throw()
+    }
+
+    #[rhai_fn(name = "model")]
+    pub fn same(model: AnyModel) -> AnyModel {
+        model
+    }
+
+    /// A closure from a molecule to a number is a model too, and every explainer works on it.
+    ///
+    /// - `threshold` (0.5): the score from which a molecule has the label
+    /// - `label` ("score"): the name of its output
+    ///
+    /// ```rhai
+    /// let rule = model(|m| if m.has("[#16]") { 1.0 } else { 0.0 });
+    /// rule.lime("methional", #{ samples: 2000 })
+    /// ```
+    #[rhai_fn(name = "model", return_raw)]
+    pub fn from_closure(
+        call: NativeCallContext,
+        closure: FnPtr,
+        options: Map,
+    ) -> Outcome<AnyModel> {
+        let ClosureOptions { label, threshold } = Options::only(options, &Context::of(&call))?;
+        Ok(AnyModel::Closure(
+            closure,
+            [Output {
+                label,
+                threshold,
+                scale: Scale::Number,
+                skill: None,
+            }],
+        ))
+    }
+
+    /// A model's Prediction for a molecule. For an array, a data set or a Table with a `smiles`
+    /// column, it gives a Table with a column for each label.
+    ///
+    /// ```rhai
+    /// model("scent").predict(["hexanal", "nonanal"]).select(["smiles", "green", "fatty"])
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn predict(
+        call: NativeCallContext,
+        model: AnyModel,
+        molecule: Dynamic,
+    ) -> Outcome<Dynamic> {
+        let job = &Context::of(&call).job;
+        model.with(&call, |model| match arguments::molecules(&molecule, job)? {
+            Some(molecules) => many(
+                &model::predict(model, &molecules, job).or_throw()?,
+                model.outputs(),
+            )
+            .to_script(),
+            None => Prediction::of(model, &arguments::molecule(&molecule)?, job)
+                .or_throw()
+                .to_script(),
+        })
+    }
+
+    #[rhai_fn(index_get, pure, return_raw)]
+    pub fn score_of(prediction: &mut Prediction, name: &str) -> Outcome<f64> {
+        Ok(prediction.scores[prediction.find(Some(name)).or_throw()?])
+    }
+
+    /// Trains a model on a data set. It first trains once for each fold, to find the thresholds that
+    /// maximize F1 on held-out molecules, and the scores in `.validation`.
+    ///
+    /// - `learner` ("gnn"): a message-passing net on the molecular graph
+    /// - `members` (1): the number of nets whose probabilities are averaged
+    /// - `width` (64): the length of an atom's state
+    /// - `layers` (3): the number of message-passing layers
+    /// - `dense` ([320, 256]): the widths of the layers after pooling
+    /// - `dropout` (0.45): the share of those layers' outputs that is dropped in training
+    /// - `epochs` (60): the number of passes over the data
+    /// - `batch` (64): the number of molecules in a step
+    /// - `learning_rate` (0.008): the peak of the one-cycle schedule
+    /// - `weight_decay` (0.3): AdamW's weight decay
+    /// - `seed` (0): the seed of the weights, the batches and the folds
+    ///
+    /// ```rhai,data
+    /// let data = dataset("leffingwell");
+    /// let mine = train(data.train, #{ epochs: 3 });
+    /// mine.validation
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn train(call: NativeCallContext, data: Dataset, options: Map) -> Outcome<AnyModel> {
+        let context = Context::of(&call);
+        let recipe: Recipe = Options::only(options, &context)?;
+        Ok(AnyModel::Trained(
+            recipe.train(&data, &context.job).or_throw()?.into(),
+        ))
+    }
+
+    /// Scores a model on a data set, at the model's own thresholds: AUROC, AUPRC, precision, recall
+    /// and F1, for each label and on average.
+    ///
+    /// ```rhai,data
+    /// model("scent").evaluate(dataset("leffingwell").test)
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn evaluate(
+        call: NativeCallContext,
+        model: AnyModel,
+        data: Dataset,
+    ) -> Outcome<Evaluation> {
+        let context = Context::of(&call);
+        model.with(&call, |model| {
+            model::evaluate(model, &data, context.settings.seed, &context.job).or_throw()
+        })
+    }
+}

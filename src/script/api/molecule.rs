@@ -1,0 +1,314 @@
+//! Molecules, patterns and fingerprints.
+
+use itertools::Itertools;
+use rhai::plugin::*;
+use rhai::{Engine, INT, Map};
+
+use super::arguments;
+use crate::chem::{Fingerprint, Fragment, Molecule, Pattern, groups};
+use crate::data::{odorants, resolve};
+use crate::host::suggest::nearest;
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, ToScript, Value, field};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::{Cell, Table};
+
+impl Value for Molecule {
+    const NAME: &str = "Molecule";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field(
+                "name",
+                "its name if it is a bundled odorant, or else its SMILES",
+                |m| odorants::name_or_smiles(m).to_owned(),
+            ),
+            field("smiles", "its canonical SMILES", |m: &Self| m.to_string()),
+            field("selfies", "its SELFIES", Self::selfies),
+            field("cas", "its CAS number if it is a bundled odorant", |m| {
+                odorants::identify(m).map(|odorant| odorant.cas[0])
+            }),
+            field("formula", "its molecular formula", |m: &Self| {
+                m.graph().formula()
+            }),
+            field("weight", "its molecular weight, in g/mol", Self::weight),
+            field(
+                "heavy_atoms",
+                "its number of atoms other than hydrogen",
+                |m: &Self| m.graph().heavy_atoms(),
+            ),
+            field("groups", "the names of its groups; see groups()", |m| {
+                groups::of(m).map(|groups| groups.iter().map(|group| group.name).collect_vec())
+            }),
+        ]
+    }
+
+    fn json(&self) -> Option<serde_json::Value> {
+        Some(self.smiles().into())
+    }
+
+    fn inline(&self) -> Option<String> {
+        Some(self.to_string())
+    }
+}
+
+/// Lets a string serve for a molecule before a field too: `"vanillin".smiles`.
+pub fn register_string_fields(engine: &mut Engine) {
+    for Field { name, get, .. } in Molecule::fields() {
+        engine.register_get(name, move |text: &mut ImmutableString| {
+            get(&resolve(text).or_throw()?)
+        });
+    }
+}
+
+impl Value for Fingerprint {
+    const NAME: &str = "Fingerprint";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("kind", "how it was made", |print: &Self| print.to_string()),
+            field(
+                "size",
+                "its length as a vector; () if it is unfolded",
+                Self::size,
+            ),
+            field(
+                "on",
+                "the identifiers, bits or keys that occur",
+                |print: &Self| {
+                    print
+                        .features()
+                        .iter()
+                        .map(|feature| feature.id)
+                        .collect_vec()
+                },
+            ),
+            field(
+                "counts",
+                "how often each of those occurs",
+                |print: &Self| {
+                    print
+                        .features()
+                        .iter()
+                        .map(|feature| feature.count)
+                        .collect_vec()
+                },
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.into())
+    }
+}
+
+/// A group's name, or a SMARTS.
+fn pattern(text: &str) -> Outcome<Pattern> {
+    if let Some(group) = groups::named(text) {
+        return Ok(group.pattern.clone());
+    }
+    Pattern::new(text).or_else(|error| {
+        match nearest(text, groups::all().iter().map(|group| group.name)) {
+            Some(name) => fail(format!("{error}; did you mean the group \"{name}\"?")),
+            None => fail(error),
+        }
+    })
+}
+
+#[export_module]
+pub mod functions {
+    /// A molecule, from its SMILES, SELFIES, name or CAS number. A string serves wherever a molecule
+    /// does. A SMILES with a backslash goes in a raw string.
+    ///
+    /// ```rhai
+    /// let m = mol(#"CC/C=C\CCO"#);
+    /// [m.name, m.formula, m == mol("leaf alcohol")]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn mol(molecule: Dynamic) -> Outcome<Molecule> {
+        arguments::molecule(&molecule)
+    }
+
+    #[rhai_fn(name = "==")]
+    pub fn equal(a: Molecule, b: Molecule) -> bool {
+        a == b
+    }
+
+    #[rhai_fn(name = "!=")]
+    pub fn unequal(a: Molecule, b: Molecule) -> bool {
+        a != b
+    }
+
+    #[rhai_fn(name = "==", return_raw)]
+    pub fn equal_to_text(a: Molecule, b: &str) -> Outcome<bool> {
+        Ok(a == resolve(b).or_throw()?)
+    }
+
+    #[rhai_fn(name = "!=", return_raw)]
+    pub fn unequal_to_text(a: Molecule, b: &str) -> Outcome<bool> {
+        Ok(!equal_to_text(a, b)?)
+    }
+
+    #[rhai_fn(name = "==", return_raw)]
+    pub fn text_equal(a: &str, b: Molecule) -> Outcome<bool> {
+        equal_to_text(b, a)
+    }
+
+    #[rhai_fn(name = "!=", return_raw)]
+    pub fn text_unequal(a: &str, b: Molecule) -> Outcome<bool> {
+        unequal_to_text(b, a)
+    }
+
+    /// Whether a molecule has a substructure, given as a SMARTS or as the name of a group.
+    ///
+    /// ```rhai
+    /// ["ethyl benzoate".has("C(=O)O[#6]"), "vanillin".has("lactone")]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn has(molecule: Dynamic, pattern: &str) -> Outcome<bool> {
+        super::pattern(pattern)?
+            .is_in(&arguments::molecule(&molecule)?)
+            .or_throw()
+    }
+
+    /// The atoms of each match of a SMARTS or a group. Atoms count from 0, in the order of `.smiles`.
+    ///
+    /// ```rhai
+    /// "diacetyl".matches("C=O")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn matches(molecule: Dynamic, pattern: &str) -> Outcome<Dynamic> {
+        super::pattern(pattern)?
+            .matches_in(&arguments::molecule(&molecule)?)
+            .to_script()
+    }
+
+    /// A molecule's Morgan fingerprint (ECFP), with RDKit's identifiers. `print[id]` is a count.
+    ///
+    /// - `radius` (2): how many bonds an environment reaches, up to 8
+    /// - `bits` (unfolded): the length to fold it to
+    /// - `counts` (true if unfolded): whether to count occurrences
+    ///
+    /// ```rhai
+    /// "vanillin".morgan(#{ bits: 2048 }).on
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn morgan(
+        call: NativeCallContext,
+        molecule: Dynamic,
+        options: Map,
+    ) -> Outcome<Fingerprint> {
+        let options = Options::only(options, &Context::of(&call))?;
+        Fingerprint::morgan(&arguments::molecule(&molecule)?, options).or_throw()
+    }
+
+    /// A molecule's MACCS keys, each with a name.
+    ///
+    /// ```rhai
+    /// "dimethyl sulfide".maccs()
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn maccs(molecule: Dynamic) -> Outcome<Fingerprint> {
+        Fingerprint::maccs(&arguments::molecule(&molecule)?).or_throw()
+    }
+
+    #[rhai_fn(index_get, pure)]
+    pub fn count_of(print: &mut Fingerprint, id: INT) -> INT {
+        u32::try_from(id).map_or(0, |id| print.count(id)).into()
+    }
+
+    #[rhai_fn(name = "==")]
+    pub fn same_features(a: Fingerprint, b: Fingerprint) -> bool {
+        a == b
+    }
+
+    #[rhai_fn(name = "!=")]
+    pub fn other_features(a: Fingerprint, b: Fingerprint) -> bool {
+        a != b
+    }
+
+    /// The Morgan environments of a molecule, each spelled out, with its atoms.
+    ///
+    /// - `radius` (2): how many bonds an environment reaches, up to 8
+    ///
+    /// ```rhai
+    /// "ethyl acetate".environments(#{ radius: 1 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn environments(
+        call: NativeCallContext,
+        molecule: Dynamic,
+        options: Map,
+    ) -> Outcome<Table> {
+        let mut options = Options::new(options, &Context::of(&call));
+        let radius = options
+            .take_value("radius")
+            .map_or(Ok(2), |radius| arguments::count(&radius))?;
+        options.finish()?;
+        let molecule = arguments::molecule(&molecule)?;
+        let places = molecule
+            .environments(u32::try_from(radius).unwrap_or(u32::MAX))
+            .or_throw()?;
+        let rows = places
+            .into_iter()
+            .sorted_by_key(|place| (place.radius, place.centre))
+            .map(|place| {
+                let Fragment {
+                    name,
+                    smarts,
+                    atoms,
+                } = Fragment::of(&molecule, place).or_throw()?;
+                Ok([
+                    place.id.into(),
+                    place.radius.into(),
+                    name.into(),
+                    smarts.into(),
+                    Cell::from_iter(atoms),
+                ])
+            });
+        Ok(Table::new(
+            ["id", "radius", "name", "smarts", "atoms"],
+            rows.collect::<Outcome<Vec<_>>>()?,
+        ))
+    }
+
+    /// The Tanimoto similarity, from 0 to 1, of two fingerprints of one kind, or of two molecules by
+    /// their Morgan counts of radius 2.
+    ///
+    /// ```rhai
+    /// [similarity("vanillin", "ethyl vanillin"), similarity("nerol".maccs(), "linalool".maccs())]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn similarity(a: Dynamic, b: Dynamic) -> Outcome<f64> {
+        let print = |value: Dynamic| -> Outcome<Fingerprint> {
+            value
+                .try_cast_result()
+                .or_else(|value| Ok(arguments::molecule(&value)?.fingerprint().clone()))
+        };
+        print(a)?.similarity(&print(b)?).or_throw()
+    }
+
+    /// The groups that explanations speak of, each with its SMARTS.
+    ///
+    /// ```rhai
+    /// groups().filter(|group| group.name.contains("lactone"))
+    /// ```
+    #[rhai_fn(name = "groups")]
+    pub fn vocabulary() -> Table {
+        let rows = groups::all()
+            .iter()
+            .map(|group| [group.name, group.pattern.smarts(), group.example].map(Cell::from));
+        Table::new(["name", "smarts", "example"], rows)
+    }
+
+    /// The odorants that are known by name and CAS number.
+    ///
+    /// ```rhai
+    /// odorants().filter(|row| row.has("large ring")).name
+    /// ```
+    #[rhai_fn(name = "odorants")]
+    pub fn known_odorants() -> Table {
+        odorants::table()
+    }
+}

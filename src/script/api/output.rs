@@ -1,0 +1,162 @@
+//! Showing and saving results, help, and ending a script.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rhai::plugin::*;
+use rhai::{INT, Map};
+
+use super::model::AnyModel;
+use super::{Document, arguments};
+use crate::host::files;
+use crate::script::context::Context;
+use crate::script::value::{Type, kind};
+use crate::script::{Format, OrThrow, Outcome, export, fail};
+use crate::view::terminal::Layout;
+
+/// How often a sleep looks for Ctrl-C.
+const POLL: Duration = Duration::from_millis(20);
+
+/// Rhai's own `sleep` cannot be interrupted.
+fn pause(call: &NativeCallContext, seconds: f64) -> Outcome<()> {
+    let (start, job) = (Instant::now(), &Context::of(call).job);
+    while start.elapsed().as_secs_f64() < seconds {
+        job.check().or_throw()?;
+        std::thread::sleep(POLL);
+    }
+    Ok(())
+}
+
+#[export_module]
+pub mod functions {
+    /// Any value as JSON. A Table is an array of objects, and a molecule is its SMILES.
+    ///
+    /// ```rhai
+    /// to_json(#{ molecule: mol("ethanol"), first: odorants().select(["name"]).head(1) })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn to_json(value: Dynamic) -> Outcome<String> {
+        Ok(export::json(&value)?.to_string())
+    }
+
+    // Takes the place of Rhai's own, which writes a native value as the name of its type.
+    #[rhai_fn(name = "to_json", return_raw)]
+    pub fn map_to_json(value: Map) -> Outcome<String> {
+        to_json(value.into())
+    }
+
+    /// The rows of a result, or an array of maps, as CSV.
+    ///
+    /// ```rhai
+    /// to_csv(odorants().head(2))
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn to_csv(value: Dynamic) -> Outcome<String> {
+        export::text(&value, Format::Csv, &Layout::default())
+    }
+
+    /// Writes a value to a file, whole or not at all. The path's ending chooses the format: `.json`,
+    /// `.csv`, `.txt`, or `.safetensors` for a model. A string is written as it is.
+    ///
+    /// ```rhai
+    /// smell("vanillin").save("vanillin.json")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn save(value: Dynamic, path: &str) -> Outcome<()> {
+        let path = Path::new(path);
+        let ending = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let format = match (value.read_lock::<AnyModel>(), ending.as_str()) {
+            _ if value.is_string() => {
+                return files::write(path, value.to_string().as_bytes()).or_throw();
+            }
+            (Some(model), _) => {
+                return match model.trained() {
+                    Some(model) => model.save(path).or_throw(),
+                    None => fail("a closure cannot be saved as a model: keep it in a script"),
+                };
+            }
+            (_, "json") => Format::Json,
+            (_, "csv") => Format::Csv,
+            (_, "txt") => Format::Table,
+            _ => {
+                return fail(format!(
+                    "cannot save a {} as {}: end the name in .json, .csv or .txt",
+                    kind(&value),
+                    path.display()
+                ));
+            }
+        };
+        files::write(
+            path,
+            export::text(&value, format, &Layout::default())?.as_bytes(),
+        )
+        .or_throw()
+    }
+
+    /// Shows a value as the prompt does, in colour on a terminal. `print` writes plain text.
+    ///
+    /// ```rhai
+    /// for name in ["nerol", "geraniol"] { show(smell(name)) }
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn show(call: NativeCallContext, value: Dynamic) -> Outcome<()> {
+        let console = &Context::of(&call).console;
+        console.write(&export::text(&value, Format::Table, &console.layout())?);
+        Ok(())
+    }
+
+    #[rhai_fn(name = "help")]
+    pub fn overview(call: NativeCallContext) -> Document {
+        Context::of(&call).manual.overview().into()
+    }
+
+    /// Lists the functions, or describes one function or type, or the type of a value.
+    ///
+    /// ```rhai
+    /// help("Prediction")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn help(call: NativeCallContext, topic: Dynamic) -> Outcome<Document> {
+        let name = match topic.read_lock::<rhai::FnPtr>() {
+            Some(function) => function.fn_name().to_owned(),
+            None => {
+                Type::of(&topic).map_or_else(|| topic.to_string(), |known| known.name.to_owned())
+            }
+        };
+        Context::of(&call).manual.page(&name).map(Into::into)
+    }
+
+    #[rhai_fn(name = "exit", return_raw)]
+    pub fn succeed() -> Outcome<()> {
+        exit(0.into())
+    }
+
+    /// Ends the script or the REPL, with an exit status from 0 to 255.
+    ///
+    /// ```rhai
+    /// if !"vanillin".has("phenol") { exit(1) }
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn exit(status: Dynamic) -> Outcome<()> {
+        match u8::try_from(arguments::count(&status)?) {
+            Ok(status) => {
+                Err(EvalAltResult::ErrorTerminated(INT::from(status).into(), Position::NONE).into())
+            }
+            Err(_) => fail(format!("an exit status is from 0 to 255, not {status}")),
+        }
+    }
+
+    #[rhai_fn(name = "sleep", return_raw)]
+    pub fn sleep_float(call: NativeCallContext, seconds: f64) -> Outcome<()> {
+        pause(&call, seconds)
+    }
+
+    #[rhai_fn(name = "sleep", return_raw)]
+    pub fn sleep_int(call: NativeCallContext, seconds: INT) -> Outcome<()> {
+        pause(&call, seconds as f64)
+    }
+}

@@ -1,0 +1,51 @@
+//! What every function of a session can reach.
+
+use std::sync::Arc;
+
+use rhai::NativeCallContext;
+
+use super::help::Manual;
+use crate::host::{Job, Settings};
+use crate::view::terminal::Layout;
+
+/// Where a script's output goes.
+pub trait Console: Send + Sync {
+    /// What it can show now.
+    fn layout(&self) -> Layout;
+
+    /// Writes `text` as it is.
+    fn write(&self, text: &str);
+
+    /// Writes CSV or JSON, which may hold characters that a terminal must not get.
+    fn write_data(&self, text: &str) {
+        self.write(text);
+    }
+}
+
+/// How a result is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For reading.
+    #[default]
+    Table,
+    /// Its rows, as comma-separated values.
+    Csv,
+    /// All its fields, as JSON.
+    Json,
+}
+
+pub(super) struct Context {
+    pub settings: Settings,
+    pub job: Job,
+    pub console: Arc<dyn Console>,
+    pub manual: Manual,
+}
+
+impl Context {
+    /// The context of the session in which a call is made.
+    pub fn of(call: &NativeCallContext) -> Arc<Self> {
+        let tag = call.engine().default_tag().clone();
+        tag.try_cast()
+            .expect("an engine's tag should be its context")
+    }
+}

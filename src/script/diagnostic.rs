@@ -1,0 +1,329 @@
+//! Errors in a chemist's terms, pointing into the source.
+
+use std::ops::Range;
+
+use codespan_reporting::diagnostic::{Diagnostic, Label};
+use codespan_reporting::files::SimpleFile;
+use codespan_reporting::term::termcolor::Buffer;
+use codespan_reporting::term::{self, Config, Styles, StylesWriter};
+use itertools::Itertools;
+use rhai::{Engine, EvalAltResult, LexError, ParseErrorType, Position, Scope};
+
+use super::help::Manual;
+use super::value::{Type, plain_kind};
+use crate::data::odorants;
+use crate::host::suggest::{excerpt, hint};
+use crate::view::terminal::printable;
+
+/// A longer line of source is not quoted.
+const MAX_QUOTED_LINE: usize = 400;
+
+/// Why a script stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum ScriptError {
+    /// The user stopped it.
+    #[error("interrupted")]
+    Interrupted,
+    /// It called `exit` with this status.
+    #[error("exit status {0}")]
+    Exit(u8),
+    /// It failed.
+    #[error("{}", .0.message)]
+    Failed(Box<Failure>),
+}
+
+/// What went wrong, and where.
+#[derive(Debug)]
+pub struct Failure {
+    message: String,
+    advice: Option<String>,
+    file: SimpleFile<String, String>,
+    span: Option<Range<usize>>,
+}
+
+impl ScriptError {
+    /// The message with the source that it points to, and a final line end.
+    pub fn render(&self, color: bool) -> String {
+        let Self::Failed(failure) = self else {
+            return format!("{self}\n");
+        };
+        let diagnostic = Diagnostic::error()
+            .with_message(printable(&failure.message))
+            .with_labels_iter(failure.span.clone().map(|span| Label::primary((), span)))
+            .with_notes_iter(
+                failure
+                    .advice
+                    .iter()
+                    .map(|advice| printable(advice).into_owned()),
+            );
+        let (mut buffer, styles) = (
+            if color {
+                Buffer::ansi()
+            } else {
+                Buffer::no_color()
+            },
+            Styles::default(),
+        );
+        term::emit_to_write_style(
+            &mut StylesWriter::new(&mut buffer, &styles),
+            &Config::default(),
+            &failure.file,
+            &diagnostic,
+        )
+        .expect("a span should lie in its source");
+        String::from_utf8_lossy(buffer.as_slice())
+            .trim_end()
+            .to_owned()
+            + "\n"
+    }
+}
+
+/// What was in reach when a script failed.
+pub(super) struct Scene<'a> {
+    pub origin: &'a str,
+    pub source: &'a str,
+    pub scope: &'a Scope<'a>,
+    pub manual: &'a Manual,
+    /// The names of the user's own functions.
+    pub functions: Vec<String>,
+    pub engine: &'a Engine,
+}
+
+impl Scene<'_> {
+    pub fn explain(&self, mut error: EvalAltResult) -> ScriptError {
+        // Follow calls inward for the cause, but point no further than the user's own code.
+        let (mut position, mut own_code, mut in_function) = (error.position(), true, false);
+        while let EvalAltResult::ErrorInFunctionCall(name, _, inner, _) = error {
+            own_code &= self.functions.contains(&name)
+                || !self.manual.find(&name).is_some_and(|entry| entry.scripted);
+            in_function = !name.starts_with("anon$");
+            error = *inner;
+            if own_code && !error.position().is_none() {
+                position = error.position();
+            }
+        }
+        if let EvalAltResult::ErrorTerminated(status, _) = &error {
+            return status.as_int().map_or(ScriptError::Interrupted, |status| {
+                ScriptError::Exit(status as u8)
+            });
+        }
+        // One character for another, so that positions stay true.
+        let shown = |c: char| {
+            if printable(&c.to_string()).len() == c.len_utf8() {
+                c
+            } else if c == '\r' {
+                ' '
+            } else {
+                '\u{fffd}'
+            }
+        };
+        let source: String = self.source.chars().map(shown).collect();
+        let span = span(&source, position);
+        let (message, advice) = self.describe(
+            error,
+            in_function,
+            span.as_ref().map(|span| source.split_at(span.start)),
+        );
+        let file = SimpleFile::new(printable(self.origin).into_owned(), source);
+        ScriptError::Failed(Box::new(Failure {
+            message,
+            advice,
+            file,
+            span,
+        }))
+    }
+
+    /// The message and the advice. `around` is the source before and after the place of the error.
+    fn describe(
+        &self,
+        mut error: EvalAltResult,
+        in_function: bool,
+        around: Option<(&str, &str)>,
+    ) -> (String, Option<String>) {
+        use EvalAltResult::*;
+        match error {
+            ErrorRuntime(thrown, _) => (thrown.to_string(), None),
+            ErrorFunctionNotFound(call, _) => self.no_function(&call),
+            ErrorVariableNotFound(name, _) => self.no_variable(&name, in_function),
+            ErrorPropertyNotFound(name, _) => {
+                (format!("the map has no key \"{}\"", excerpt(&name)), None)
+            }
+            ErrorDotExpr(message, _) => (no_field(&message).unwrap_or(message), None),
+            ErrorStackOverflow(_) => (
+                "the calls nest too deeply: a function may be calling itself without end"
+                    .to_owned(),
+                None,
+            ),
+            ErrorMismatchDataType(wanted, given, _) => (
+                format!(
+                    "expected {} here, not {}",
+                    plain_kind(&wanted),
+                    plain_kind(&given)
+                ),
+                None,
+            ),
+            ErrorParsing(
+                ParseErrorType::BadInput(LexError::MalformedEscapeSequence(escape)),
+                _,
+            ) => (
+                format!("{escape} is not an escape: in a quoted string, a backslash starts one"),
+                around
+                    .and_then(raw_spelling)
+                    .map(|raw| format!("write it as a raw string: {raw}")),
+            ),
+            _ => {
+                error.clear_position();
+                let message = error.to_string();
+                let mut letters = message.chars();
+                (
+                    letters
+                        .next()
+                        .into_iter()
+                        .flat_map(char::to_lowercase)
+                        .chain(letters)
+                        .collect(),
+                    None,
+                )
+            }
+        }
+    }
+
+    /// `call` is the name and the types of the arguments, such as `f (i64, f64)`.
+    fn no_function(&self, call: &str) -> (String, Option<String>) {
+        let (name, types) = call.split_once(" (").unwrap_or((call, ")"));
+        let types = types
+            .strip_suffix(')')
+            .unwrap_or(types)
+            .split(", ")
+            .map(plain_kind)
+            .join(", ");
+        let builtin = self.engine.collect_fn_metadata(
+            None,
+            |info| Some(info.metadata.name.to_string()),
+            true,
+        );
+        let mut names = self
+            .functions
+            .iter()
+            .chain(self.manual.entries().iter().map(|entry| &entry.name))
+            .chain(&builtin)
+            .map(String::as_str);
+        if !name.starts_with(char::is_alphabetic) {
+            return (format!("{name} does not work on ({types})"), None);
+        }
+        if let Some(known) = types.split(", ").next().and_then(Type::named)
+            && known.fields.iter().any(|field| field.name == name)
+        {
+            return (
+                format!(
+                    "{name} is a field of a {}: write .{name} without parentheses",
+                    known.name
+                ),
+                None,
+            );
+        }
+        if !names.clone().contains(name) {
+            let plain = names.by_ref().filter(|name| !name.contains('$'));
+            return (
+                format!(
+                    "there is no function \"{}\"{}",
+                    excerpt(name),
+                    hint(name, plain)
+                ),
+                None,
+            );
+        }
+        let forms = self.manual.find(name).map(|entry| {
+            format!(
+                "it is called as {}; see help(\"{name}\")",
+                entry.signatures.join(" or ")
+            )
+        });
+        (format!("{name} cannot be called with ({types})"), forms)
+    }
+
+    fn no_variable(&self, name: &str, in_function: bool) -> (String, Option<String>) {
+        let message = format!("there is no variable \"{}\"", excerpt(name));
+        if in_function && self.scope.contains(name) {
+            let advice = format!(
+                "pass {name} as an argument, or use a closure, which captures it: let f = |x| …;"
+            );
+            (
+                format!("{message} here: functions see no outer variables"),
+                Some(advice),
+            )
+        } else if self.manual.find(name).is_some() {
+            (
+                message,
+                Some(format!("{name} is a function; see help(\"{name}\")")),
+            )
+        } else if !odorants::named(name).is_empty()
+            || (name.len() > 1 && crate::chem::Molecule::from_smiles(name).is_ok())
+        {
+            (
+                message,
+                Some(format!("a molecule goes in quotes: \"{name}\"")),
+            )
+        } else {
+            let nearest =
+                crate::host::suggest::nearest(name, self.scope.iter_raw().map(|(name, ..)| name));
+            let hint = nearest.map(|nearest| format!("; did you mean \"{nearest}\"?"));
+            (format!("{message}{}", hint.unwrap_or_default()), None)
+        }
+    }
+}
+
+/// Rewrites Rhai's "Unknown property 'x' - a getter is not registered for type 'T'".
+fn no_field(message: &str) -> Option<String> {
+    let (name, owner) = message.split('\'').skip(1).step_by(2).collect_tuple()?;
+    if !message.contains("getter") {
+        return Some(format!(
+            "a {} cannot be changed: .{name} is read-only",
+            plain_kind(owner)
+        ));
+    }
+    let owner = plain_kind(owner);
+    let known = Type::named(if owner == "string" { "Molecule" } else { owner });
+    let fields = known
+        .iter()
+        .flat_map(|known| &known.fields)
+        .map(|field| field.name);
+    Some(format!(
+        "a value of type {owner} has no field \"{}\"{}",
+        excerpt(name),
+        hint(name, fields)
+    ))
+}
+
+/// The string literal in which an error lies, as a raw string.
+fn raw_spelling((before, after): (&str, &str)) -> Option<String> {
+    let (start, end) = (
+        before.rsplit_once('"')?.1,
+        after.lines().next()?.split_once('"')?.0,
+    );
+    Some(format!("#\"{start}{end}\"#"))
+}
+
+/// The bytes of the word or string that starts at `position`.
+fn span(source: &str, position: Position) -> Option<Range<usize>> {
+    let lines = source.split_inclusive('\n');
+    // An unfinished input fails at its very end.
+    let index = (position.line()? - 1).min(lines.clone().count().checked_sub(1)?);
+    let offset: usize = lines.clone().take(index).map(str::len).sum();
+    let line = source[offset..]
+        .lines()
+        .next()
+        .filter(|line| line.len() <= MAX_QUOTED_LINE)?;
+    let column = position
+        .position()
+        .and_then(|column| line.char_indices().nth(column - 1));
+    let start = column.map_or(line.len(), |(start, _)| start);
+    let rest = &line[start..];
+    let length = match rest.strip_prefix('"') {
+        Some(string) => string.find('"').map_or(1, |end| end + 2),
+        None => rest
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(rest.len()),
+    };
+    Some(offset + start..offset + start + length)
+}

@@ -1,0 +1,136 @@
+//! Help, from the doc comments of the functions and the fields of the types.
+
+use itertools::Itertools;
+
+use super::optional::Function;
+use super::value::Type;
+use super::{Outcome, fail};
+use crate::host::suggest::{excerpt, hint};
+use crate::view::Block;
+
+/// A function, with all the forms that it takes.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub topic: &'static str,
+    pub name: String,
+    pub signatures: Vec<String>,
+    /// Whether it is written in Rhai, in the standard library.
+    pub scripted: bool,
+    /// Markdown: paragraphs, a list of options, and an example in a fence.
+    pub doc: String,
+}
+
+/// Every documented function, by topic.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Manual(Vec<Entry>);
+
+impl Manual {
+    pub fn add(&mut self, topic: &'static str, functions: &[Function]) {
+        for forms in functions.chunk_by(|a, b| a.name == b.name) {
+            let doc = forms
+                .iter()
+                .map(|form| &form.doc)
+                .filter(|doc| !doc.is_empty())
+                .unique()
+                .join("\n\n");
+            if !doc.is_empty() {
+                let signatures = forms.iter().map(Function::signature).unique().collect();
+                self.0.push(Entry {
+                    topic,
+                    name: forms[0].name.clone(),
+                    signatures,
+                    scripted: forms[0].types.is_none(),
+                    doc,
+                });
+            }
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.0
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Entry> {
+        self.0.iter().find(|entry| entry.name == name)
+    }
+
+    /// The names of all the functions and types.
+    pub fn overview(&self) -> Vec<Block> {
+        let topics = self.0.chunk_by(|a, b| a.topic == b.topic);
+        let topics = topics.map(|entries| {
+            (
+                entries[0].topic,
+                entries.iter().map(|entry| &entry.name).join(", "),
+            )
+        });
+        let types = Type::all().iter().map(|known| known.name).join(", ");
+        vec![
+            Block::Heading("Sillage's functions".to_owned()),
+            Block::fields(topics.chain([("Types", types)])),
+            Block::Aside("help(\"lime\") describes a function, and help(\"Molecule\") a type. f(x, y) can be written x.f(y).".to_owned()),
+        ]
+    }
+
+    /// The page of a function or a type.
+    pub fn page(&self, name: &str) -> Outcome<Vec<Block>> {
+        if let Some(entry) = self.find(name) {
+            return Ok(entry.blocks());
+        }
+        if let Some(known) = Type::named(name) {
+            let fields = known
+                .fields
+                .iter()
+                .map(|field| (format!(".{}", field.name), field.doc.to_owned()));
+            return Ok(vec![
+                Block::Heading(known.name.to_owned()),
+                Block::Fields(fields.collect()),
+            ]);
+        }
+        let names = self
+            .0
+            .iter()
+            .map(|entry| entry.name.as_str())
+            .chain(Type::all().iter().map(|known| known.name));
+        fail(format!(
+            "there is no help on \"{}\"{}",
+            excerpt(name),
+            hint(name, names)
+        ))
+    }
+}
+
+impl Entry {
+    fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![Block::Heading(self.signatures.join("\n"))];
+        for (index, part) in self.doc.split("```").enumerate() {
+            if index % 2 == 1 {
+                let code = part.lines().skip(1).map(|line| format!("    {line}"));
+                blocks.push(Block::Verbatim(code.collect_vec().join("\n")));
+            } else {
+                blocks.extend(
+                    part.split("\n\n")
+                        .map(str::trim)
+                        .filter(|text| !text.is_empty())
+                        .map(paragraph),
+                );
+            }
+        }
+        blocks
+    }
+}
+
+/// A paragraph of a doc comment. A list of options has items such as "- `name` (default): what".
+fn paragraph(markdown: &str) -> Block {
+    let plain = |text: &str| text.replace('`', "").split_whitespace().join(" ");
+    let Some(list) = markdown.strip_prefix("- ") else {
+        return Block::Paragraph(plain(markdown));
+    };
+    let items = list
+        .split("\n- ")
+        .map(|item| item.split_once(": ").unwrap_or((item, "")));
+    Block::Fields(
+        items
+            .map(|(name, meaning)| (format!("  {}", plain(name)), plain(meaning)))
+            .collect(),
+    )
+}

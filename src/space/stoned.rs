@@ -1,0 +1,147 @@
+//! STONED (Nigam et al. 2021): spell the molecule in a random atom order, then change a few tokens.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::{Motifs, NeighborOptions, SpaceError};
+use crate::chem::selfies::{self, AtomSymbol, Encoder, Token};
+use crate::chem::smiles::Canonical;
+use crate::chem::{ChemError, Molecule, element};
+use crate::host::Job;
+use crate::host::random::{Rng, stream};
+
+/// The distinct mutants of `base`, and its geometric isomers.
+pub(super) fn sample(
+    base: &Molecule,
+    options: &NeighborOptions,
+    job: &Job,
+) -> Result<Vec<Molecule>, SpaceError> {
+    let mutator = Mutator::new(base, options)?;
+    let samples = (0..options.samples as u64).collect_vec();
+    let spellings = job
+        .stage("Mutating", samples.len())
+        .map(&samples, |&sample| {
+            mutator.mutant(&mut stream(options.seed, sample))
+        })?;
+
+    // RDKit is the slow part, so it sees each spelling once, and builds each molecule once.
+    let spellings = distinct(spellings);
+    let stage = job.stage("Reading mutants", spellings.len());
+    // A mutant that RDKit refuses, or that is past a limit, is just not a neighbor.
+    let identities = distinct(stage.map(&spellings, |smiles| Canonical::new(smiles).ok())?);
+    drop(stage);
+
+    let motifs = options.plausible.then(|| Motifs::of(base)).transpose()?;
+    let flat = base.without_stereo()?;
+    let build = |identity: &Canonical| -> Result<Option<Molecule>, ChemError> {
+        let Ok(mutant) = Molecule::from_canonical(identity.clone()) else {
+            return Ok(None);
+        };
+        let implausible = match &motifs {
+            Some(motifs) => motifs.first_gained(&mutant)?.is_some(),
+            None => false,
+        };
+        // Losing a stereo mark gives a vaguer spelling of the base, not another molecule.
+        let respelled = || {
+            Ok::<_, ChemError>(base.similarity(&mutant) == 1.0 && mutant.without_stereo()? == flat)
+        };
+        Ok((!implausible && !respelled()?).then_some(mutant))
+    };
+    let mutants = job
+        .stage("Building neighbors", identities.len())
+        .map(&identities, build)?;
+
+    let isomers = mutator.encoder.geometric_isomers();
+    let isomers = isomers
+        .map(|isomer| Molecule::from_smiles(&selfies::decode(&isomer.in_order()).to_smiles()));
+    Ok(mutants
+        .into_iter()
+        .flatten_ok()
+        .chain(isomers)
+        .try_collect()?)
+}
+
+/// In no particular order.
+fn distinct<T: Eq + std::hash::Hash>(items: Vec<Option<T>>) -> Vec<T> {
+    let distinct: HashSet<T> = items.into_iter().flatten().collect();
+    distinct.into_iter().collect()
+}
+
+struct Mutator {
+    encoder: Encoder,
+    /// The tokens that a mutation may write.
+    alphabet: Vec<Token>,
+    /// The elements that a mutant may gain.
+    elements: Vec<u8>,
+    /// The base's atoms of other elements, which a mutant may keep.
+    inherited: Vec<u8>,
+    mutations: usize,
+}
+
+impl Mutator {
+    fn new(base: &Molecule, options: &NeighborOptions) -> Result<Self, SpaceError> {
+        let elements = options.atomic_numbers()?;
+        let atoms = elements.iter().flat_map(|&element| {
+            let capacity = AtomSymbol::plain(element).capacity().unwrap_or(1);
+            (1..=capacity.min(3)).map(move |order| Token::atom(order, element))
+        });
+        // Tokens with longer numbers would swallow the rest of a molecule of an odorant's size.
+        let structure = [
+            Token::branch(1, 1),
+            Token::branch(2, 1),
+            Token::ring(1, 1),
+            Token::ring(2, 1),
+        ];
+        // Odorants are mostly saturated carbon, and so are the changes that chemists make to them.
+        let extra_carbon = elements
+            .contains(&element::C)
+            .then_some([Token::atom(1, element::C); 2]);
+        let present = base.graph().atoms.iter().map(|atom| atom.element);
+        Ok(Self {
+            encoder: Encoder::new(base)?,
+            alphabet: atoms
+                .chain(structure)
+                .chain(extra_carbon.into_iter().flatten())
+                .collect(),
+            inherited: present
+                .filter(|element| !elements.contains(element))
+                .collect(),
+            elements,
+            mutations: options.mutations,
+        })
+    }
+
+    /// The SMILES of one mutant, unless it has gained an element that it may not.
+    fn mutant(&self, rng: &mut Rng) -> Option<String> {
+        let mut tokens = self.encoder.shuffled(rng);
+        for _ in 0..rng.random_range(1..=self.mutations) {
+            let token = *self.alphabet.choose(rng)?;
+            let length = tokens.len();
+            match rng.random_range(0..3) {
+                0 if length > 0 => drop(tokens.remove(rng.random_range(0..length))),
+                1 if length > 0 => tokens[rng.random_range(0..length)] = token,
+                _ => tokens.insert(rng.random_range(0..=length), token),
+            }
+        }
+        let mut draft = selfies::decode(&tokens);
+        draft.release_broken_stereocentres();
+        // A token that spelled a branch's length is read as an atom once its branch is gone.
+        let foreign = draft
+            .elements()
+            .filter(|element| !self.elements.contains(element));
+        let allowed = |element: u8| {
+            self.inherited
+                .iter()
+                .filter(|&&kept| kept == element)
+                .count()
+        };
+        let within = foreign
+            .counts()
+            .into_iter()
+            .all(|(element, count)| count <= allowed(element));
+        within.then(|| draft.to_smiles())
+    }
+}

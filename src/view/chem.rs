@@ -1,0 +1,73 @@
+//! Molecules, fingerprints and data sets.
+
+use itertools::Itertools;
+
+use super::{Block, View};
+use crate::chem::{Fingerprint, Molecule};
+use crate::data::{Dataset, odorants};
+use crate::text::english::counted;
+
+/// The rows of a data set that its display shows.
+const PREVIEW_ROWS: usize = 5;
+
+impl View for Molecule {
+    fn blocks(&self) -> Vec<Block> {
+        let odorant = odorants::identify(self);
+        let weight = self.weight().map(|weight| format!(", {weight:.2} g/mol"));
+        vec![
+            Block::Heading(odorants::name_or_smiles(self).to_owned()),
+            Block::fields([
+                (
+                    "smiles",
+                    odorant.map(|_| self.to_string()).unwrap_or_default(),
+                ),
+                (
+                    "formula",
+                    [self.graph().formula(), weight.unwrap_or_default()].concat(),
+                ),
+                (
+                    "cas",
+                    odorant
+                        .map(|odorant| odorant.cas.join(", "))
+                        .unwrap_or_default(),
+                ),
+                (
+                    "groups",
+                    crate::chem::groups::of(self)
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|group| group.name)
+                        .join(", "),
+                ),
+            ]),
+        ]
+    }
+}
+
+impl View for Fingerprint {
+    fn blocks(&self) -> Vec<Block> {
+        let heading = format!("{self}: {}", counted(self.features().len(), "feature"));
+        vec![
+            Block::Heading(heading),
+            Block::Table(crate::table::Table::from(self)),
+        ]
+    }
+}
+
+impl View for Dataset {
+    fn blocks(&self) -> Vec<Block> {
+        let size = |part: Result<Self, _>| part.map_or(0, |part| part.records().len());
+        vec![
+            Block::Heading(self.name().to_owned()),
+            Block::Paragraph(format!(
+                "{} ({} for training, {} for testing) and {}",
+                counted(self.records().len(), "molecule"),
+                indicatif::HumanCount(size(self.train()) as u64),
+                indicatif::HumanCount(size(self.test()) as u64),
+                counted(self.labels().len(), "label")
+            )),
+            Block::Table(self.table().head(PREVIEW_ROWS)),
+            Block::Aside("These are its first rows; .table has them all.".to_owned()),
+        ]
+    }
+}

@@ -1,0 +1,116 @@
+//! Surrogates, counterfactuals and summaries.
+
+use itertools::Itertools;
+
+use super::{Block, View};
+use crate::data::odorants::{self, name_or_smiles};
+use crate::explain::{Counterfactual, Counterfactuals, Finding, FitMethod, Lime, Question};
+use crate::model::Scale;
+use crate::table::{Cell, Table};
+use crate::text::Summary;
+use crate::text::english::{against, counted};
+
+/// The most side effects of a counterfactual that its display names.
+const MAX_SIDE_EFFECTS: usize = 3;
+
+fn topic(question: &Question) -> String {
+    format!(
+        "{} for {}",
+        question.output().label,
+        name_or_smiles(question.molecule())
+    )
+}
+
+impl View for Lime {
+    fn blocks(&self) -> Vec<Block> {
+        let heading = Block::Heading(format!("What moves {}", topic(&self.question)));
+        let neighbors = counted(self.neighbors, "neighbor");
+        if self.findings.is_empty() {
+            return vec![
+                heading,
+                Block::Paragraph(format!("Nothing significant among {neighbors}.")),
+            ];
+        }
+        let row = |finding: &Finding| -> [Cell; 4] {
+            [
+                finding.feature.name.as_str().into(),
+                finding.present.into(),
+                finding.effect.into(),
+                finding.t.into(),
+            ]
+        };
+        let unit = match self.question.output().scale {
+            Scale::Probability => "log-odds",
+            Scale::Number => "score",
+        };
+        let tested_on = match self.options.fit {
+            FitMethod::Select => format!("the held-out half of {neighbors}"),
+            FitMethod::Paper => neighbors,
+        };
+        vec![
+            heading,
+            Block::Table(Table::new(
+                ["name", "present", "effect", "t"],
+                self.findings.iter().map(row),
+            )),
+            Block::Aside(format!(
+                "The effect is what having the feature adds to the {unit}. The fit correlates {:.2} with the model on {tested_on}.",
+                self.correlation
+            )),
+        ]
+    }
+}
+
+impl View for Counterfactuals {
+    fn blocks(&self) -> Vec<Block> {
+        let question = &self.question;
+        let heading = Block::Heading(format!("What flips {}", topic(question)));
+        let (score, threshold) = against(question.score(), question.output().threshold);
+        let neighbors = counted(self.neighbors, "neighbor");
+        if self.found.is_empty() {
+            return vec![
+                heading,
+                Block::Paragraph(format!(
+                    "None of {neighbors} crosses the threshold of {threshold}."
+                )),
+            ];
+        }
+        let row = |found: &Counterfactual| -> [Cell; 5] {
+            let name = odorants::identify(&found.molecule)
+                .map(|odorant| format!(" (it is {})", odorant.name));
+            let more = found.also_changed.len().saturating_sub(MAX_SIDE_EFFECTS);
+            let rest = (more > 0).then(|| format!("{more} more"));
+            [
+                (&found.molecule).into(),
+                found.similarity.into(),
+                found.score.into(),
+                format!("{}{}", found.change, name.unwrap_or_default()).into(),
+                found
+                    .side_effects()
+                    .take(MAX_SIDE_EFFECTS)
+                    .chain(rest)
+                    .join(", ")
+                    .into(),
+            ]
+        };
+        vec![
+            heading,
+            Block::Table(Table::new(
+                ["smiles", "similarity", "score", "change", "also_changed"],
+                self.found.iter().map(row),
+            )),
+            Block::Aside(format!(
+                "From {neighbors}. The molecule itself scores {score}, and the threshold is {threshold}."
+            )),
+        ]
+    }
+}
+
+impl View for Summary {
+    fn blocks(&self) -> Vec<Block> {
+        vec![
+            Block::Paragraph(self.text.clone()),
+            Block::Aside(format!("Written by: {}", self.writer)),
+        ]
+    }
+}
