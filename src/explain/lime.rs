@@ -4,7 +4,7 @@ use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
 use super::features::{Vocabulary, difference};
-use super::surrogate::{self, Surrogate};
+use super::surrogate::{self, Preferences, Surrogate};
 use super::{ExplainError, Feature, FeatureKind, FitMethod, Question};
 use crate::host::Job;
 use crate::host::random::scatter;
@@ -53,6 +53,24 @@ pub struct Lime {
     pub neighbors: usize,
 }
 
+/// Breaking a benzene ring leaves double bonds, so "has the ring" and "lacks C=C" fit equally well.
+/// The user asked about this molecule, so what it has should speak.
+struct OwnFirst<'a> {
+    own: &'a [u32],
+    vocabulary: &'a Vocabulary,
+}
+
+impl Preferences for OwnFirst<'_> {
+    fn favor(&self, feature: u32) -> f64 {
+        if self.own.contains(&feature) { 2.0 } else { 1.0 }
+    }
+
+    /// With both "aldehyde" and "aromatic aldehyde" in a fit, neither effect is that of the group.
+    fn clash(&self, a: u32, b: u32) -> bool {
+        self.own.contains(&a) == self.own.contains(&b) && self.vocabulary.nested(a, b)
+    }
+}
+
 impl Lime {
     /// Regresses the change in score, from the base of `space` to each neighbor, on the change in features.
     pub fn fit(
@@ -92,11 +110,11 @@ impl Lime {
                 weight,
                 cluster,
             })
-            .filter(|observation| observation.weight > 0.0);
+            .filter(|observation| observation.weight > 0.0).collect_vec();
 
         let surrogate = match options.fit {
             FitMethod::Paper => {
-                let observations = observations.collect_vec();
+                
                 Surrogate::as_published(
                     &Sample::new(&observations, vocabulary.len()),
                     vocabulary.len(),
@@ -104,10 +122,9 @@ impl Lime {
             }
             FitMethod::Select => {
                 // A neighbor's half does not depend on the seed, which would only add to the noise.
-                let (even, odd): (Vec<_>, Vec<_>) = observations.partition(|observation| {
-                    scatter(neighbors[observation.cluster].smiles()).is_multiple_of(2)
-                });
-                Surrogate::selected([&even, &odd], vocabulary.len(), scale)
+                let keys = neighbors.iter().map(|neighbor| scatter(neighbor.smiles()));
+                let own = OwnFirst { own: &own, vocabulary: &vocabulary };
+                Surrogate::selected(&observations, &keys.collect_vec(), vocabulary.len(), scale, &own)
             }
         };
 

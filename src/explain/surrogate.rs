@@ -1,38 +1,45 @@
 //! A linear stand-in for a model, and which of its terms deserve to be reported.
 
 use itertools::{Itertools, izip};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::learn::regression::{Observation, Sample, Stopping, effective_count, holm, p_value};
 use crate::model::Scale;
 
-/// Probabilities are kept this far from 0 and 1. Nearer than that, a change means nothing to a nose.
-const CLIP: f64 = 1e-3;
+/// Added to a probability and to its complement. Far below it, a change means nothing to a nose.
+const FLOOR: f64 = 0.003;
 /// The least effect on a probability that matters, in log-odds: a third more or a quarter less.
 const LEAST_LOGIT_EFFECT: f64 = 0.3;
 /// The least effect on a plain number that matters, in standard deviations of the response.
 const LEAST_RELATIVE_EFFECT: f64 = 0.2;
 /// A feature must change in this many independent observations in each half.
 const LEAST_SUPPORT: f64 = 3.0;
-/// The chance of any false finding among those that are tested.
-const FAMILY_LEVEL: f64 = 0.01;
+/// The number of ways in which the observations are halved. Each half chooses once.
+const HALVINGS: u32 = 10;
+/// The share of the trials that must confirm a finding.
+const QUORUM: f64 = 1.0 / 3.0;
+/// The chance of any false finding. Each trial tests at this level times the quorum.
+const FAMILY_LEVEL: f64 = 0.05;
 const STOPPING: Stopping = Stopping {
     most: 12,
     least_t: 3.0,
-    least_share: 0.005,
+    least_share: 0.01,
+    // The usual limit on variance inflation, 5.
+    least_novelty: 0.2,
 };
 /// The published fit's threshold, for each feature on its own.
 const PAPER_LEVEL: f64 = 0.05;
 /// The published fit's regularization.
 const PAPER_RIDGE: f64 = 1e-3;
 /// The weights are flattened until they amount to this many neighbors.
-const LEAST_EFFECTIVE_NEIGHBORS: f64 = 300.0;
+const LEAST_EFFECTIVE_NEIGHBORS: f64 = 600.0;
 
 /// How a surrogate is fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FitMethod {
-    /// Choose features on half of the observations, and test them on the other half.
+        /// Choose features on half of the observations and test them on the other half, many times over.
     #[default]
     Select,
     /// As published: all the features at once, each tested on the observations that fitted it.
@@ -50,6 +57,15 @@ pub(super) struct Term {
     pub importance: f64,
 }
 
+/// Which features should speak, where several could.
+pub(super) trait Preferences: Sync {
+    /// How much more a feature counts than its share of the variation; 1 for no preference.
+    fn favor(&self, feature: u32) -> f64;
+
+    /// Whether two features say so nearly the same that one must do.
+    fn clash(&self, a: u32, b: u32) -> bool;
+}
+
 /// A surrogate's significant terms, and how well it follows the model.
 #[derive(Clone, Debug)]
 pub(super) struct Surrogate {
@@ -61,10 +77,7 @@ pub(super) struct Surrogate {
 pub(super) fn linear(score: f64, scale: Scale) -> f64 {
     match scale {
         Scale::Number => score,
-        Scale::Probability => {
-            let probability = score.clamp(CLIP, 1.0 - CLIP);
-            (probability / (1.0 - probability)).ln()
-        }
+        Scale::Probability => ((score + FLOOR) / (1.0 - score + FLOOR)).ln(),
     }
 }
 
@@ -77,7 +90,7 @@ pub(super) fn weight(similarity: f64) -> f64 {
 ///
 /// Any change to a molecule of a few atoms halves its similarity, so it has hardly a close neighbor.
 pub(super) fn widen(weights: &mut [f64]) {
-    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(weights.len() as f64 / 4.0);
+    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(weights.len() as f64 / 2.0);
     let powers = (1..=20).rev().map(|step| f64::from(step) / 20.0);
     let enough =
         |&power: &f64| effective_count(weights.iter().map(|weight| weight.powf(power))) >= wanted;
@@ -106,53 +119,97 @@ impl Surrogate {
         Self::ranked(terms, sample.correlation(&fit))
     }
 
-    /// Chooses features on one half, then measures and tests them on the other.
+    /// Keeps the features that are chosen on one half and confirmed on the other, over many
+    /// halvings (Meinshausen, Meier and Bühlmann 2009).
     ///
-    /// A model has no noise, so t grows with the sample, and choosing inflates it. Hence the second
-    /// half, and a least effect.
+    /// A model has no noise, so t grows with the sample, and choosing inflates it: hence the other
+    /// half, and a least effect. One halving leaves much to chance: hence many. The bits of `keys`,
+    /// one for each cluster, say which half it is in.
     pub fn selected(
-        [choosing, testing]: [&[Observation]; 2],
+        observations: &[Observation],
+        keys: &[u64],
         features: usize,
         scale: Scale,
+        preferences: &impl Preferences,
     ) -> Self {
-        let (choosing, testing) = (
-            Sample::new(choosing, features),
-            Sample::new(testing, features),
-        );
-        let supported = |&feature: &u32| {
-            choosing.support(feature).min(testing.support(feature)) >= LEAST_SUPPORT
-        };
-        let candidates = (0..features as u32).filter(supported).collect_vec();
-        let chosen = choosing.select_forward(&candidates, STOPPING);
-
-        let fit = testing.fit(&chosen, 0.0);
-        let t = testing.robust_t(&fit);
-        let p_values = chosen.iter().zip(&t).map(|(&feature, &t)| {
-            p_value(t, testing.size().min(10.0 * testing.support(feature)) - 1.0)
-        });
-        let significant = holm(&p_values.collect_vec(), FAMILY_LEVEL);
+        let whole = Sample::new(observations, features);
         let least_effect = match scale {
             Scale::Probability => LEAST_LOGIT_EFFECT,
-            Scale::Number => LEAST_RELATIVE_EFFECT * testing.response_variance().sqrt(),
+            Scale::Number => LEAST_RELATIVE_EFFECT * whole.response_variance().sqrt(),
         };
-        let first_fit = choosing.fit(&chosen, 0.0);
-        let terms = izip!(
-            &chosen,
-            &first_fit.coefficients,
-            &fit.coefficients,
-            t,
-            significant
-        )
-        .filter(|&(_, first, effect, _, significant)| {
-            significant && first * effect > 0.0 && effect.abs() >= least_effect
-        })
-        .map(|(&feature, _, &effect, t, _)| Term {
-            feature,
-            effect,
-            t,
-            importance: effect.abs() * testing.variance(feature).sqrt(),
+        let trials: Vec<Self> = (0..HALVINGS)
+            .into_par_iter()
+            .flat_map_iter(|bit| {
+                let [a, b] = [0, 1].map(|side| {
+                    let on_side = |row: &&Observation| keys[row.cluster] >> bit & 1 == side;
+                    Sample::new(observations.iter().filter(on_side), features)
+                });
+                [(&a, &b), (&b, &a)].map(|halves| Self::trial(halves, features, preferences))
+            })
+            .collect();
+
+        let count = trials.len() as f64;
+        let confirmed = trials.iter().flat_map(|trial| &trial.terms);
+        let confirmed = confirmed.sorted_by_key(|term| term.feature).collect_vec();
+        let agreed = confirmed
+            .chunk_by(|a, b| a.feature == b.feature)
+            .filter(|terms| terms.len() as f64 >= QUORUM * count)
+            .map(|terms| {
+                let sum = |of: fn(&Term) -> f64| terms.iter().copied().map(of).sum::<f64>();
+                Term {
+                    feature: terms[0].feature,
+                    effect: sum(|term| term.effect) / terms.len() as f64,
+                    t: sum(|term| term.t) / terms.len() as f64,
+                    importance: sum(|term| term.importance) / count,
+                }
+            })
+            .filter(|term| term.effect.abs() >= least_effect);
+        let correlation = trials.iter().map(|trial| trial.correlation).sum::<f64>() / count;
+        let mut surrogate = Self::ranked(agreed, correlation);
+
+        // Two features that stood in for each other in different trials are one finding.
+        let mut kept: Vec<u32> = Vec::new();
+        surrogate.terms.retain(|&Term { feature, .. }| {
+            let fresh = !kept.iter().any(|&other| {
+                preferences.clash(feature, other)
+                    || 1.0 - whole.correlation_of(feature, other).powi(2) < STOPPING.least_novelty
+            });
+            kept.extend(fresh.then_some(feature));
+            fresh
         });
-        Self::ranked(terms, testing.correlation(&first_fit))
+        surrogate
+    }
+
+    /// Chooses features on one half, then measures and tests them on the other.
+    fn trial(
+        (choosing, testing): (&Sample, &Sample),
+        features: usize,
+        preferences: &impl Preferences,
+    ) -> Self {
+        let supported = (0..features as u32)
+            .map(|feature| choosing.support(feature).min(testing.support(feature)) >= LEAST_SUPPORT)
+            .collect_vec();
+        let preference = |feature: u32, chosen: &[u32]| {
+            let free = !chosen.iter().any(|&other| preferences.clash(feature, other));
+            f64::from(free && supported[feature as usize]) * preferences.favor(feature)
+        };
+        let chosen = choosing.select_forward(preference, STOPPING);
+
+        let (expected, found) = (choosing.fit(&chosen, 0.0), testing.fit(&chosen, 0.0));
+        let (t, size) = (testing.robust_t(&found), testing.size());
+        // A feature that few clusters have leaves fewer degrees of freedom than the sample has.
+        let p_values = izip!(&chosen, &t)
+            .map(|(&feature, &t)| p_value(t, size.min(10.0 * testing.support(feature)) - 1.0));
+        let significant = holm(&p_values.collect_vec(), FAMILY_LEVEL * QUORUM);
+        let terms = izip!(chosen, &expected.coefficients, found.coefficients, t, significant)
+            .filter(|&(_, expected, effect, _, significant)| significant && expected * effect > 0.0)
+            .map(|(feature, _, effect, t, _)| Term {
+                feature,
+                effect,
+                t,
+                importance: effect.abs() * testing.variance(feature).sqrt() * preferences.favor(feature),
+            });
+        Self::ranked(terms, testing.correlation(&expected))
     }
 
     fn ranked(terms: impl Iterator<Item = Term>, correlation: f64) -> Self {

@@ -66,7 +66,9 @@ pub struct Stopping {
     /// The least t with which a feature enters.
     pub least_t: f64,
     /// The least share of the response's variance that a feature must newly explain.
-    pub least_share: f64,
+        pub least_share: f64,
+    /// The least share of a feature's own variance that the chosen ones must leave unexplained.
+    pub least_novelty: f64,
 }
 
 /// A fitted plane.
@@ -186,9 +188,20 @@ impl<'a> Sample<'a> {
         sums
     }
 
-    /// Adds, one at a time, the candidate that explains most of what is left. One of several
+    /// The weighted correlation between two features that vary.
+    pub fn correlation_of(&self, a: u32, b: u32) -> f64 {
+        self.covariances(a)[b as usize] / (self.variance(a) * self.variance(b)).sqrt()
+    }
+
+    /// Adds, one at a time, the feature that explains most of what is left. One of several
     /// collinear features so speaks for them all; in a tie, the earliest.
-    pub fn select_forward(&self, candidates: &[u32], stopping: Stopping) -> Vec<u32> {
+    ///
+    /// `preference(feature, chosen)` multiplies what a feature explains, and 0 rules it out.
+    pub fn select_forward(
+        &self,
+        preference: impl Fn(u32, &[u32]) -> f64,
+        stopping: Stopping,
+    ) -> Vec<u32> {
         let all = || 0..self.columns.len() as u32;
         let variances = Array1::from_iter(all().map(|feature| self.variance(feature)));
         // What is left of each once the chosen features are regressed out.
@@ -201,25 +214,18 @@ impl<'a> Sample<'a> {
 
         let (mut chosen, mut factors): (Vec<u32>, Vec<Array1<f64>>) = Default::default();
         while chosen.len() < stopping.most {
-            let free = candidates.iter().map(|&feature| feature as usize);
-            let gains = free
-                .filter(|&feature| left[feature] > COLLINEAR * variances[feature].max(COLLINEAR))
-                .map(|feature| (feature, shared[feature].powi(2) / left[feature]));
-            let best = gains.reduce(|best, next| {
-                if next.1 > best.1 * (1.0 + 1e-9) {
-                    next
-                } else {
-                    best
-                }
-            });
-            let Some((best, gain)) = best else { break };
-            unexplained -= gain;
             let freedom = size - chosen.len() as f64 - 2.0;
-            if gain <= stopping.least_share * total
-                || gain * freedom < stopping.least_t.powi(2) * unexplained.max(0.0)
-            {
-                break;
-            }
+            let merits = (0..left.len()).filter_map(|feature| {
+                let gain = shared[feature].powi(2) / left[feature];
+                let enters = left[feature] > stopping.least_novelty * variances[feature].max(COLLINEAR)
+                    && gain > stopping.least_share * total
+                    && gain * freedom > stopping.least_t.powi(2) * (unexplained - gain).max(0.0);
+                let merit = enters.then(|| gain * preference(feature as u32, &chosen));
+                Some((feature, gain, merit.filter(|&merit| merit > 0.0)?))
+            });
+            let best = merits.reduce(|best, next| if next.2 > best.2 * (1.0 + 1e-9) { next } else { best });
+            let Some((best, gain, _)) = best else { break };
+            unexplained -= gain;
             let mut factor = self.covariances(best as u32);
             for earlier in &factors {
                 factor.scaled_add(-earlier[best], earlier);

@@ -62,7 +62,7 @@ pub struct NeighborOptions {
     pub mutations: usize,
     /// The elements that a mutation may add.
     pub elements: Vec<String>,
-    /// Whether to drop the mutants that gain an implausible motif.
+    /// Whether to lean toward small, likely changes, and drop mutants that gain an implausible motif.
     pub plausible: bool,
     /// The seed of the mutations.
     pub seed: u64,

@@ -13,6 +13,10 @@ use crate::chem::{ChemError, Molecule, element};
 use crate::host::Job;
 use crate::host::random::{Rng, stream};
 
+/// The chance of each mutation after the first, for plausible neighbors. Double mutants are so
+/// many that two seeds draw few of the same, and so they are most of an explanation's noise.
+const FURTHER_MUTATION: f64 = 0.15;
+
 /// The distinct mutants of `base`, and its geometric isomers.
 pub(super) fn sample(
     base: &Molecule,
@@ -70,54 +74,73 @@ fn distinct<T: Eq + std::hash::Hash>(items: Vec<Option<T>>) -> Vec<T> {
     distinct.into_iter().collect()
 }
 
+/// The tokens that a mutation may write, each as often as it should be drawn.
+///
+/// As published they are equally likely, and most mutants gain nitrogen, sulfur or nonsense. For
+/// `plausible` neighbors they lean toward what odorants are made of: saturated carbon and oxygen.
+fn alphabet(elements: &[u8], plausible: bool) -> Vec<Token> {
+    let atoms = elements.iter().flat_map(|&element| {
+        let capacity = AtomSymbol::plain(element).capacity().unwrap_or(1);
+        (1..=capacity.min(3)).map(move |order| {
+            let lean = match (element, order) {
+                (element::C, 1) => 16,
+                (element::O, 1) => 6,
+                (element::C | element::O, 2) => 4,
+                (element::S, 2..) => 0,
+                (_, 1) => 2,
+                _ => 1,
+            };
+            (Token::atom(order, element), lean)
+        })
+    });
+    // Tokens with longer numbers would swallow the rest of a molecule of an odorant's size.
+    let structure = [
+        (Token::branch(1, 1), 4),
+        (Token::branch(2, 1), 1),
+        (Token::ring(1, 1), 2),
+        (Token::ring(2, 1), 1),
+    ];
+    let repeated = |(token, lean)| std::iter::repeat_n(token, if plausible { lean } else { 1 });
+    atoms.chain(structure).flat_map(repeated).collect()
+}
+
 struct Mutator {
     encoder: Encoder,
-    /// The tokens that a mutation may write.
     alphabet: Vec<Token>,
     /// The elements that a mutant may gain.
     elements: Vec<u8>,
     /// The base's atoms of other elements, which a mutant may keep.
     inherited: Vec<u8>,
     mutations: usize,
+    /// Whether fewer mutations are likelier than more.
+    gentle: bool,
 }
 
 impl Mutator {
     fn new(base: &Molecule, options: &NeighborOptions) -> Result<Self, SpaceError> {
         let elements = options.atomic_numbers()?;
-        let atoms = elements.iter().flat_map(|&element| {
-            let capacity = AtomSymbol::plain(element).capacity().unwrap_or(1);
-            (1..=capacity.min(3)).map(move |order| Token::atom(order, element))
-        });
-        // Tokens with longer numbers would swallow the rest of a molecule of an odorant's size.
-        let structure = [
-            Token::branch(1, 1),
-            Token::branch(2, 1),
-            Token::ring(1, 1),
-            Token::ring(2, 1),
-        ];
-        // Odorants are mostly saturated carbon, and so are the changes that chemists make to them.
-        let extra_carbon = elements
-            .contains(&element::C)
-            .then_some([Token::atom(1, element::C); 2]);
         let present = base.graph().atoms.iter().map(|atom| atom.element);
         Ok(Self {
             encoder: Encoder::new(base)?,
-            alphabet: atoms
-                .chain(structure)
-                .chain(extra_carbon.into_iter().flatten())
-                .collect(),
+            alphabet: alphabet(&elements, options.plausible),
             inherited: present
                 .filter(|element| !elements.contains(element))
                 .collect(),
             elements,
-            mutations: options.mutations,
+            mutations: options.mutations, gentle: options.plausible,
         })
     }
 
     /// The SMILES of one mutant, unless it has gained an element that it may not.
     fn mutant(&self, rng: &mut Rng) -> Option<String> {
         let mut tokens = self.encoder.shuffled(rng);
-        for _ in 0..rng.random_range(1..=self.mutations) {
+        let mutations = if self.gentle {
+            let further = (1..self.mutations).take_while(|_| rng.random_bool(FURTHER_MUTATION));
+            1 + further.count()
+        } else {
+            rng.random_range(1..=self.mutations)
+        };
+        for _ in 0..mutations {
             let token = *self.alphabet.choose(rng)?;
             let length = tokens.len();
             match rng.random_range(0..3) {

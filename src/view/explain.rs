@@ -44,7 +44,7 @@ impl View for Lime {
             Scale::Number => "score",
         };
         let tested_on = match self.options.fit {
-            FitMethod::Select => format!("the held-out half of {neighbors}"),
+            FitMethod::Select => format!("held-out halves of {neighbors}"),
             FitMethod::Paper => neighbors,
         };
         vec![

@@ -160,7 +160,8 @@ pub mod functions {
     /// - `samples` (10000): the number of mutants to draw, up to a million; many repeat
     /// - `mutations` (2): the most changes in one mutant
     /// - `elements` (["C", "N", "O", "S"]): the elements that a change may add
-    /// - `plausible` (true): whether to drop mutants that gain an enol, a peroxide or the like
+    /// - `plausible` (true): lean toward small, likely changes, and drop mutants that gain an enol, a
+    ///   peroxide or the like; false is STONED as published
     /// - `seed` (0): the seed of the changes
     ///
     /// ```rhai
