@@ -24,7 +24,7 @@ pub struct Odorant {
 
 impl Odorant {
     /// Its usual name, then its others.
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone {
         std::iter::once(self.name).chain(self.synonyms.iter().copied())
     }
 }
@@ -43,11 +43,10 @@ static ODORANTS: LazyLock<Vec<Odorant>> = LazyLock::new(|| {
 
 static BY_NAME: LazyLock<HashMap<String, Vec<&Odorant>>> = LazyLock::new(|| {
     let keys = |odorant: &'static Odorant| {
-        odorant
-            .names()
-            .map(key)
-            .unique()
-            .map(move |key| (key, odorant))
+        let keys = odorant.names().map(key);
+        let racemic = keys.clone().filter(|_| !odorant.smiles.contains('@'));
+        let keys = keys.chain(racemic.map(|key| format!("rac{key}")));
+        keys.unique().map(move |key| (key, odorant))
     };
     all().iter().flat_map(keys).into_group_map()
 });
@@ -111,6 +110,8 @@ fn key(name: &str) -> String {
         ("δ", "delta"),
         ("ε", "epsilon"),
         ("ω", "omega"),
+        ("(±)", "rac"),
+        ("(+/-)", "rac"),
         ("(+)", "plus"),
         ("(-)", "minus"),
         ("(−)", "minus"),

@@ -117,7 +117,7 @@ impl Vocabulary {
         })
     }
 
-        /// Whether one of two features is a special case of the other.
+    /// Whether one of two features is a special case of the other.
     pub fn nested(&self, a: u32, b: u32) -> bool {
         let (broad, narrow) = (a.min(b) as usize, a.max(b) as usize);
         matches!(self, Self::Groups) && groups::broader_than(narrow).contains(&broad)

@@ -62,7 +62,11 @@ struct OwnFirst<'a> {
 
 impl Preferences for OwnFirst<'_> {
     fn favor(&self, feature: u32) -> f64 {
-        if self.own.contains(&feature) { 2.0 } else { 1.0 }
+        if self.own.contains(&feature) {
+            2.0
+        } else {
+            1.0
+        }
     }
 
     /// With both "aldehyde" and "aromatic aldehyde" in a fit, neither effect is that of the group.
@@ -100,6 +104,10 @@ impl Lime {
             .collect_vec();
         if options.fit == FitMethod::Select {
             surrogate::widen(&mut weights);
+            // The neighbors that every seed finds count for more than those that one seed chances on.
+            for (weight, &draws) in weights.iter_mut().zip(space.draws()) {
+                *weight *= (draws as f64).sqrt();
+            }
         }
         let scale = question.output().scale;
         let start = surrogate::linear(question.score(), scale);
@@ -110,21 +118,28 @@ impl Lime {
                 weight,
                 cluster,
             })
-            .filter(|observation| observation.weight > 0.0).collect_vec();
+            .filter(|observation| observation.weight > 0.0)
+            .collect_vec();
 
         let surrogate = match options.fit {
-            FitMethod::Paper => {
-                
-                Surrogate::as_published(
-                    &Sample::new(&observations, vocabulary.len()),
-                    vocabulary.len(),
-                )
-            }
+            FitMethod::Paper => Surrogate::as_published(
+                &Sample::new(&observations, vocabulary.len()),
+                vocabulary.len(),
+            ),
             FitMethod::Select => {
                 // A neighbor's half does not depend on the seed, which would only add to the noise.
                 let keys = neighbors.iter().map(|neighbor| scatter(neighbor.smiles()));
-                let own = OwnFirst { own: &own, vocabulary: &vocabulary };
-                Surrogate::selected(&observations, &keys.collect_vec(), vocabulary.len(), scale, &own)
+                let own = OwnFirst {
+                    own: &own,
+                    vocabulary: &vocabulary,
+                };
+                Surrogate::selected(
+                    &observations,
+                    &keys.collect_vec(),
+                    vocabulary.len(),
+                    scale,
+                    &own,
+                )
             }
         };
 

@@ -39,7 +39,7 @@ const LEAST_EFFECTIVE_NEIGHBORS: f64 = 600.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FitMethod {
-        /// Choose features on half of the observations and test them on the other half, many times over.
+    /// Choose features on half of the observations and test them on the other half, many times over.
     #[default]
     Select,
     /// As published: all the features at once, each tested on the observations that fitted it.
@@ -190,7 +190,9 @@ impl Surrogate {
             .map(|feature| choosing.support(feature).min(testing.support(feature)) >= LEAST_SUPPORT)
             .collect_vec();
         let preference = |feature: u32, chosen: &[u32]| {
-            let free = !chosen.iter().any(|&other| preferences.clash(feature, other));
+            let free = !chosen
+                .iter()
+                .any(|&other| preferences.clash(feature, other));
             f64::from(free && supported[feature as usize]) * preferences.favor(feature)
         };
         let chosen = choosing.select_forward(preference, STOPPING);
@@ -201,14 +203,22 @@ impl Surrogate {
         let p_values = izip!(&chosen, &t)
             .map(|(&feature, &t)| p_value(t, size.min(10.0 * testing.support(feature)) - 1.0));
         let significant = holm(&p_values.collect_vec(), FAMILY_LEVEL * QUORUM);
-        let terms = izip!(chosen, &expected.coefficients, found.coefficients, t, significant)
-            .filter(|&(_, expected, effect, _, significant)| significant && expected * effect > 0.0)
-            .map(|(feature, _, effect, t, _)| Term {
-                feature,
-                effect,
-                t,
-                importance: effect.abs() * testing.variance(feature).sqrt() * preferences.favor(feature),
-            });
+        let terms = izip!(
+            chosen,
+            &expected.coefficients,
+            found.coefficients,
+            t,
+            significant
+        )
+        .filter(|&(_, expected, effect, _, significant)| significant && expected * effect > 0.0)
+        .map(|(feature, _, effect, t, _)| Term {
+            feature,
+            effect,
+            t,
+            importance: effect.abs()
+                * testing.variance(feature).sqrt()
+                * preferences.favor(feature),
+        });
         Self::ranked(terms, testing.correlation(&expected))
     }
 

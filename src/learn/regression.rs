@@ -66,7 +66,7 @@ pub struct Stopping {
     /// The least t with which a feature enters.
     pub least_t: f64,
     /// The least share of the response's variance that a feature must newly explain.
-        pub least_share: f64,
+    pub least_share: f64,
     /// The least share of a feature's own variance that the chosen ones must leave unexplained.
     pub least_novelty: f64,
 }
@@ -217,13 +217,20 @@ impl<'a> Sample<'a> {
             let freedom = size - chosen.len() as f64 - 2.0;
             let merits = (0..left.len()).filter_map(|feature| {
                 let gain = shared[feature].powi(2) / left[feature];
-                let enters = left[feature] > stopping.least_novelty * variances[feature].max(COLLINEAR)
+                let enters = left[feature]
+                    > stopping.least_novelty * variances[feature].max(COLLINEAR)
                     && gain > stopping.least_share * total
                     && gain * freedom > stopping.least_t.powi(2) * (unexplained - gain).max(0.0);
                 let merit = enters.then(|| gain * preference(feature as u32, &chosen));
                 Some((feature, gain, merit.filter(|&merit| merit > 0.0)?))
             });
-            let best = merits.reduce(|best, next| if next.2 > best.2 * (1.0 + 1e-9) { next } else { best });
+            let best = merits.reduce(|best, next| {
+                if next.2 > best.2 * (1.0 + 1e-9) {
+                    next
+                } else {
+                    best
+                }
+            });
             let Some((best, gain, _)) = best else { break };
             unexplained -= gain;
             let mut factor = self.covariances(best as u32);

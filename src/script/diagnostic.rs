@@ -149,6 +149,13 @@ impl Scene<'_> {
                 (format!("the map has no key \"{}\"", excerpt(&name)), None)
             }
             ErrorDotExpr(message, _) => (no_field(&message).unwrap_or(message), None),
+            ErrorDataRace(..) => (
+                "a closure uses the variable that this chain of calls starts from".to_owned(),
+                Some(
+                    "split the chain: let rows = nose.predict(list); rows.filter(|row| … nose …)"
+                        .to_owned(),
+                ),
+            ),
             ErrorStackOverflow(_) => (
                 "the calls nest too deeply: a function may be calling itself without end"
                     .to_owned(),

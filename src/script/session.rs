@@ -146,18 +146,22 @@ impl Session {
 
     /// Whether `code` stops in the middle of something, so that another line should follow.
     pub fn is_unfinished(code: &str) -> bool {
-        let Err(error) = Engine::new_raw().compile(format!("{code}\n")) else {
+        let engine = Engine::new_raw();
+        let Err(error) = engine.compile(code) else {
             return false;
         };
         match error.err_type() {
+            ParseErrorType::UnexpectedEOF => true,
             ParseErrorType::BadInput(LexError::UnterminatedString) => {
                 code.matches('`').count() % 2 == 1
             }
-            // The parser ran into the end, which is on the line that was added.
-            _ => error
-                .position()
-                .line()
-                .is_some_and(|line| line > code.split('\n').count()),
+            // What is missing is missing at the end if closing a bracket there changes the complaint.
+            _ => {
+                let complaint = |end: &str| engine.compile(format!("{code}\n{end}")).err();
+                [")", "]", "}"]
+                    .into_iter()
+                    .any(|end| complaint(end) != complaint(""))
+            }
         }
     }
 }

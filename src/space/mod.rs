@@ -104,6 +104,7 @@ pub struct Space {
     base: Molecule,
     neighbors: Vec<Molecule>,
     similarities: Vec<f64>,
+    draws: Vec<usize>,
 }
 
 impl Space {
@@ -117,24 +118,29 @@ impl Space {
         let neighbors = match options.method {
             Method::Stoned => stoned::sample(base, options, job)?,
         };
-        Ok(Self::of(base, neighbors))
+        Ok(Self::of_draws(base, neighbors))
     }
 
     /// The space of `base` that holds `molecules`, without repeats and without `base` itself.
     pub fn of(base: &Molecule, molecules: impl IntoIterator<Item = Molecule>) -> Self {
-        let others = molecules.into_iter().filter(|molecule| molecule != base);
-        let (similarities, neighbors) = others
-            .map(|molecule| (base.similarity(&molecule), molecule))
+        Self::of_draws(base, molecules.into_iter().map(|molecule| (molecule, 1)))
+    }
+
+    fn of_draws(base: &Molecule, drawn: impl IntoIterator<Item = (Molecule, usize)>) -> Self {
+        let others = drawn.into_iter().filter(|(molecule, _)| molecule != base);
+        let (similarities, neighbors, draws) = others
+            .map(|(molecule, draws)| (base.similarity(&molecule), molecule, draws))
             .sorted_by(|a, b| {
                 b.0.total_cmp(&a.0)
                     .then_with(|| a.1.smiles().cmp(b.1.smiles()))
             })
             .dedup_by(|a, b| a.1 == b.1)
-            .unzip();
+            .multiunzip();
         Self {
             base: base.clone(),
             neighbors,
             similarities,
+            draws,
         }
     }
 
@@ -153,6 +159,11 @@ impl Space {
         &self.similarities
     }
 
+    /// How often each neighbor was drawn. A simple change is reached in more ways than a freak one.
+    pub fn draws(&self) -> &[usize] {
+        &self.draws
+    }
+
     /// A row for each neighbor.
     pub fn table(&self) -> Table {
         let row = |(molecule, &similarity): (&Molecule, &f64)| -> [Cell; 3] {
@@ -160,6 +171,6 @@ impl Space {
             [molecule.into(), similarity.into(), name.into()]
         };
         let rows = self.neighbors.iter().zip(&self.similarities).map(row);
-        Table::new(["smiles", "similarity", "name"], rows)
+        Table::new(["smiles", "similarity", "name"], rows).with_origin(self.clone())
     }
 }

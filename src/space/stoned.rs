@@ -1,7 +1,5 @@
 //! STONED (Nigam et al. 2021): spell the molecule in a random atom order, then change a few tokens.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -17,12 +15,12 @@ use crate::host::random::{Rng, stream};
 /// many that two seeds draw few of the same, and so they are most of an explanation's noise.
 const FURTHER_MUTATION: f64 = 0.15;
 
-/// The distinct mutants of `base`, and its geometric isomers.
+/// The distinct mutants of `base`, and its geometric isomers, each with how often it was drawn.
 pub(super) fn sample(
     base: &Molecule,
     options: &NeighborOptions,
     job: &Job,
-) -> Result<Vec<Molecule>, SpaceError> {
+) -> Result<Vec<(Molecule, usize)>, SpaceError> {
     let mutator = Mutator::new(base, options)?;
     let samples = (0..options.samples as u64).collect_vec();
     let spellings = job
@@ -32,15 +30,18 @@ pub(super) fn sample(
         })?;
 
     // RDKit is the slow part, so it sees each spelling once, and builds each molecule once.
-    let spellings = distinct(spellings);
+    let spellings = tally(spellings.into_iter().flatten().map(|smiles| (smiles, 1)));
     let stage = job.stage("Reading mutants", spellings.len());
     // A mutant that RDKit refuses, or that is past a limit, is just not a neighbor.
-    let identities = distinct(stage.map(&spellings, |smiles| Canonical::new(smiles).ok())?);
+    let identities = stage.map(&spellings, |(smiles, draws)| {
+        Some((Canonical::new(smiles).ok()?, *draws))
+    })?;
+    let identities = tally(identities.into_iter().flatten());
     drop(stage);
 
     let motifs = options.plausible.then(|| Motifs::of(base)).transpose()?;
     let flat = base.without_stereo()?;
-    let build = |identity: &Canonical| -> Result<Option<Molecule>, ChemError> {
+    let build = |(identity, draws): &(Canonical, usize)| -> Result<Option<_>, ChemError> {
         let Ok(mutant) = Molecule::from_canonical(identity.clone()) else {
             return Ok(None);
         };
@@ -52,7 +53,7 @@ pub(super) fn sample(
         let respelled = || {
             Ok::<_, ChemError>(base.similarity(&mutant) == 1.0 && mutant.without_stereo()? == flat)
         };
-        Ok((!implausible && !respelled()?).then_some(mutant))
+        Ok((!implausible && !respelled()?).then_some((mutant, *draws)))
     };
     let mutants = job
         .stage("Building neighbors", identities.len())
@@ -64,14 +65,13 @@ pub(super) fn sample(
     Ok(mutants
         .into_iter()
         .flatten_ok()
-        .chain(isomers)
+        .chain(isomers.map_ok(|isomer| (isomer, 1)))
         .try_collect()?)
 }
 
-/// In no particular order.
-fn distinct<T: Eq + std::hash::Hash>(items: Vec<Option<T>>) -> Vec<T> {
-    let distinct: HashSet<T> = items.into_iter().flatten().collect();
-    distinct.into_iter().collect()
+/// Each distinct item with the sum of its counts, in no particular order.
+fn tally<T: Eq + std::hash::Hash>(items: impl Iterator<Item = (T, usize)>) -> Vec<(T, usize)> {
+    items.into_grouping_map().sum().into_iter().collect()
 }
 
 /// The tokens that a mutation may write, each as often as it should be drawn.
@@ -127,7 +127,8 @@ impl Mutator {
                 .filter(|element| !elements.contains(element))
                 .collect(),
             elements,
-            mutations: options.mutations, gentle: options.plausible,
+            mutations: options.mutations,
+            gentle: options.plausible,
         })
     }
 

@@ -15,6 +15,9 @@ const MAX_NAMED: usize = 3;
 /// Below this correlation, a surrogate misses most of what the model does.
 const LOOSE_FIT: f64 = 0.5;
 
+/// Below this similarity, a neighbor is another molecule altogether.
+const DISTANT: f64 = 0.3;
+
 pub(super) fn write(subject: &Subject) -> String {
     let (question, lime, counterfactuals) = subject.parts();
     let mut sentences = vec![verdict(question)];
@@ -120,8 +123,13 @@ fn nearest(counterfactuals: &Counterfactuals) -> String {
             counted(counterfactuals.neighbors, "neighbor")
         );
     };
+    let opening = if nearest.similarity < DISTANT {
+        format!("No small change suffices: the closest molecule found that {otherwise}")
+    } else {
+        format!("A close neighbor that {otherwise}")
+    };
     format!(
-        "A close neighbor that {otherwise} is {} ({} {}), which {}.",
+        "{opening} is {} ({} {}), which {}.",
         name_or_smiles(&nearest.molecule),
         quantity(output),
         against(nearest.score, output.threshold).0,

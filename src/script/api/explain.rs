@@ -101,10 +101,15 @@ fn space(base: &Molecule, mut options: Options, job: &Job) -> Outcome<Space> {
     let Some(given) = given else {
         return Space::sample(base, &sampling, job).or_throw();
     };
+    if sampling != unset {
+        return fail("a space is already made, so it takes no options for making one");
+    }
+    if let Some(table) = given.read_lock::<Table>()
+        && let Some(space) = table.origin::<Space>().filter(|space| space.base() == base)
+    {
+        return Ok(space.clone());
+    }
     match arguments::molecules(&given, job)? {
-        _ if sampling != unset => {
-            fail("a space is already made, so it takes no options for making one")
-        }
         Some(molecules) => Ok(Space::of(base, molecules)),
         None => fail(format!(
             "a space is a Table, an array or a data set of molecules, not {}",

@@ -1,0 +1,11 @@
+// What does it smell of? A name, a CAS number, a SMILES or a SELFIES will do.
+
+show(smell("vanillin"));
+
+// A prediction is a value: ask it for a probability, or for its notes.
+let leaf = smell(#"CC/C=C\CCO"#);
+print(`${leaf.molecule.name} is green with probability ${leaf["green"].round(2)}`);
+
+// Many molecules give a table, with a column for each note.
+let aldehydes = ["hexanal", "octanal", "decanal", "dodecanal"];
+model("scent").predict(aldehydes).select(["smiles", "green", "citrus", "fatty", "waxy"])

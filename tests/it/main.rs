@@ -1,0 +1,18 @@
+//! The library and the program, used as a user would.
+//!
+//! The ignored tests are the second tier: `make test-full` runs them.
+#![allow(clippy::unwrap_used)]
+
+mod command_line;
+mod data;
+mod examples;
+mod explanations;
+mod language;
+mod models;
+mod molecules;
+mod neighbors;
+mod numerics;
+mod prompt;
+mod selfies;
+mod server;
+mod support;
