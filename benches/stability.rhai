@@ -8,7 +8,8 @@
 fn jaccard(a, b) {
     let both = a.filter(|name| name in b).len;
     let all = a.len + b.len - both;
-    if all == 0 { 1.0 } else { both / all }
+    // Finding nothing twice is no agreement.
+    if all == 0 { 0.0 } else { both / all }
 }
 
 let first = parse_int(ARGS.get(0) ?? "0");

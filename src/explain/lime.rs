@@ -103,11 +103,11 @@ impl Lime {
             .map(surrogate::weight)
             .collect_vec();
         if options.fit == FitMethod::Select {
-            surrogate::widen(&mut weights);
             // The neighbors that every seed finds count for more than those that one seed chances on.
             for (weight, &draws) in weights.iter_mut().zip(space.draws()) {
                 *weight *= (draws as f64).sqrt();
             }
+            surrogate::widen(&mut weights);
         }
         let scale = question.output().scale;
         let start = surrogate::linear(question.score(), scale);

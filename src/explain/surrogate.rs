@@ -90,11 +90,11 @@ pub(super) fn weight(similarity: f64) -> f64 {
 ///
 /// Any change to a molecule of a few atoms halves its similarity, so it has hardly a close neighbor.
 pub(super) fn widen(weights: &mut [f64]) {
-    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(weights.len() as f64 / 2.0);
-    let powers = (1..=20).rev().map(|step| f64::from(step) / 20.0);
+    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(weights.len() as f64 * 0.6);
+    let mut powers = (1..=20).rev().map(|step| f64::from(step) / 20.0);
     let enough =
         |&power: &f64| effective_count(weights.iter().map(|weight| weight.powf(power))) >= wanted;
-    let power = powers.clone().find(enough).or(powers.last()).unwrap_or(1.0);
+    let power = powers.find(enough).unwrap_or(0.0);
     for weight in weights {
         *weight = weight.powf(power);
     }

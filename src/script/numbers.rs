@@ -8,7 +8,10 @@ use rhai::{Dynamic, Engine, FLOAT, INT};
 
 use super::{Outcome, fail};
 
-const FUNCTIONS: [(&str, fn(FLOAT) -> FLOAT); 14] = [
+type Function = fn(FLOAT) -> FLOAT;
+type Comparison = fn(&FLOAT, &FLOAT) -> bool;
+
+const FUNCTIONS: [(&str, Function); 14] = [
     ("sqrt", FLOAT::sqrt),
     ("exp", FLOAT::exp),
     ("ln", FLOAT::ln),
@@ -25,7 +28,7 @@ const FUNCTIONS: [(&str, fn(FLOAT) -> FLOAT); 14] = [
     ("to_radians", FLOAT::to_radians),
 ];
 
-const COMPARISONS: [(&str, fn(&FLOAT, &FLOAT) -> bool); 6] = [
+const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", FLOAT::eq),
     ("!=", FLOAT::ne),
     ("<", FLOAT::lt),

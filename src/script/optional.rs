@@ -9,8 +9,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rhai::{Dynamic, Engine, FnAccess, Map, Module};
 
+type Absent = fn() -> Dynamic;
+
 /// Each optional parameter's name, and what it is when left out.
-const OPTIONAL: [(&str, fn() -> Dynamic); 2] = [
+const OPTIONAL: [(&str, Absent); 2] = [
     ("label", || Dynamic::UNIT),
     ("options", || Map::new().into()),
 ];
@@ -66,7 +68,7 @@ pub(super) fn functions_of(module: &Arc<Module>) -> Vec<Function> {
 }
 
 impl Function {
-    fn default_of(&self, parameter: usize) -> Option<fn() -> Dynamic> {
+    fn default_of(&self, parameter: usize) -> Option<Absent> {
         let found = OPTIONAL
             .into_iter()
             .find(|(name, _)| *name == self.parameters[parameter]);

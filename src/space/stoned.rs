@@ -11,9 +11,13 @@ use crate::chem::{ChemError, Molecule, element};
 use crate::host::Job;
 use crate::host::random::{Rng, stream};
 
-/// The chance of each mutation after the first, for plausible neighbors. Double mutants are so
-/// many that two seeds draw few of the same, and so they are most of an explanation's noise.
-const FURTHER_MUTATION: f64 = 0.15;
+/// The chance of each mutation after the first, for plausible neighbors of a molecule of this size.
+///
+/// A large molecule has so many double mutants that two seeds draw few of the same, and they would
+/// be most of an explanation's noise. A small one has too few single mutants to explain anything.
+fn further_mutation(heavy_atoms: usize) -> f64 {
+    (5.0 / heavy_atoms as f64).powi(2).clamp(0.1, 0.6)
+}
 
 /// The distinct mutants of `base`, and its geometric isomers, each with how often it was drawn.
 pub(super) fn sample(
@@ -112,8 +116,8 @@ struct Mutator {
     /// The base's atoms of other elements, which a mutant may keep.
     inherited: Vec<u8>,
     mutations: usize,
-    /// Whether fewer mutations are likelier than more.
-    gentle: bool,
+    /// The chance of each mutation after the first. Without it, every number is equally likely.
+    further: Option<f64>,
 }
 
 impl Mutator {
@@ -128,15 +132,17 @@ impl Mutator {
                 .collect(),
             elements,
             mutations: options.mutations,
-            gentle: options.plausible,
+            further: options
+                .plausible
+                .then(|| further_mutation(base.graph().heavy_atoms())),
         })
     }
 
     /// The SMILES of one mutant, unless it has gained an element that it may not.
     fn mutant(&self, rng: &mut Rng) -> Option<String> {
         let mut tokens = self.encoder.shuffled(rng);
-        let mutations = if self.gentle {
-            let further = (1..self.mutations).take_while(|_| rng.random_bool(FURTHER_MUTATION));
+        let mutations = if let Some(chance) = self.further {
+            let further = (1..self.mutations).take_while(|_| rng.random_bool(chance));
             1 + further.count()
         } else {
             rng.random_range(1..=self.mutations)

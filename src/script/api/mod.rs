@@ -1,5 +1,10 @@
 //! The native functions and types, a module for each topic. Their doc comments are the help.
 
+#![expect(
+    clippy::unwrap_used,
+    reason = "`export_module` unwraps each `&mut` argument"
+)]
+
 mod arguments;
 mod data;
 mod document;
