@@ -96,19 +96,15 @@ impl Lime {
         })?;
         let changes: Vec<_> = changes.into_iter().try_collect()?;
 
-        let mut weights = space
-            .similarities()
-            .iter()
-            .copied()
-            .map(surrogate::weight)
-            .collect_vec();
-        if options.fit == FitMethod::Select {
-            // The neighbors that every seed finds count for more than those that one seed chances on.
-            for (weight, &draws) in weights.iter_mut().zip(space.draws()) {
-                *weight *= (draws as f64).sqrt();
-            }
-            surrogate::widen(&mut weights);
-        }
+        let weights = match options.fit {
+            FitMethod::Select => surrogate::steady_weights(space),
+            FitMethod::Paper => space
+                .similarities()
+                .iter()
+                .copied()
+                .map(surrogate::weight)
+                .collect(),
+        };
         let scale = question.output().scale;
         let start = surrogate::linear(question.score(), scale);
         let observations = izip!(0.., changes, scores.column(question.index), weights)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learn::regression::{Observation, Sample, Stopping, effective_count, holm, p_value};
 use crate::model::Scale;
+use crate::space::Space;
 
 /// Added to a probability and to its complement. Far below it, a change means nothing to a nose.
 const FLOOR: f64 = 0.003;
@@ -16,15 +17,15 @@ const LEAST_RELATIVE_EFFECT: f64 = 0.2;
 /// A feature must change in this many independent observations in each half.
 const LEAST_SUPPORT: f64 = 3.0;
 /// The number of ways in which the observations are halved. Each half chooses once.
-const HALVINGS: u32 = 10;
+const HALVINGS: u32 = 20;
 /// The share of the trials that must confirm a finding.
-const QUORUM: f64 = 1.0 / 3.0;
+const QUORUM: f64 = 0.5;
 /// The chance of any false finding. Each trial tests at this level times the quorum.
 const FAMILY_LEVEL: f64 = 0.05;
 const STOPPING: Stopping = Stopping {
     most: 12,
     least_t: 3.0,
-    least_share: 0.01,
+    least_share: 0.015,
     // The usual limit on variance inflation, 5.
     least_novelty: 0.2,
 };
@@ -33,7 +34,7 @@ const PAPER_LEVEL: f64 = 0.05;
 /// The published fit's regularization.
 const PAPER_RIDGE: f64 = 1e-3;
 /// The weights are flattened until they amount to this many neighbors.
-const LEAST_EFFECTIVE_NEIGHBORS: f64 = 600.0;
+const LEAST_EFFECTIVE_NEIGHBORS: f64 = 350.0;
 
 /// How a surrogate is fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,18 +87,21 @@ pub(super) fn weight(similarity: f64) -> f64 {
     1.0 / (1.0 + (similarity.recip() - 1.0).powi(5))
 }
 
-/// Raises `weights` to a power below 1 if a handful of them would otherwise decide everything.
+/// Weights that do not let a handful of neighbors, or the luck of the draw, decide everything.
 ///
-/// Any change to a molecule of a few atoms halves its similarity, so it has hardly a close neighbor.
-pub(super) fn widen(weights: &mut [f64]) {
-    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(weights.len() as f64 * 0.6);
+/// Any change to a molecule of a few atoms halves its similarity, so the paper's weight is raised
+/// to a power below 1 as need be. And the neighbors that every seed draws often count for more than
+/// those that one seed chances on.
+pub(super) fn steady_weights(space: &Space) -> Vec<f64> {
+    let at = |power: f64| {
+        izip!(space.similarities(), space.draws()).map(move |(&similarity, &draws)| {
+            weight(similarity).powf(power) * (draws as f64).sqrt()
+        })
+    };
+    let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(0.6 * space.neighbors().len() as f64);
     let mut powers = (1..=20).rev().map(|step| f64::from(step) / 20.0);
-    let enough =
-        |&power: &f64| effective_count(weights.iter().map(|weight| weight.powf(power))) >= wanted;
-    let power = powers.find(enough).unwrap_or(0.0);
-    for weight in weights {
-        *weight = weight.powf(power);
-    }
+    let power = powers.find(|&power| effective_count(at(power)) >= wanted);
+    at(power.unwrap_or(0.0)).collect()
 }
 
 impl Surrogate {

@@ -3,7 +3,7 @@
 mod plausible;
 mod stoned;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
 pub use plausible::{Motifs, implausible_motifs};
@@ -72,7 +72,7 @@ impl Default for NeighborOptions {
     fn default() -> Self {
         Self {
             method: Method::default(),
-            samples: 10_000,
+            samples: 20_000,
             mutations: 2,
             elements: ["C", "N", "O", "S"].map(String::from).into(),
             plausible: true,
@@ -166,11 +166,16 @@ impl Space {
 
     /// A row for each neighbor.
     pub fn table(&self) -> Table {
-        let row = |(molecule, &similarity): (&Molecule, &f64)| -> [Cell; 3] {
+        let row = |(molecule, &similarity, &draws): (&Molecule, &f64, &usize)| -> [Cell; 4] {
             let name = odorants::identify(molecule).map(|odorant| odorant.name);
-            [molecule.into(), similarity.into(), name.into()]
+            [
+                molecule.into(),
+                similarity.into(),
+                draws.into(),
+                name.into(),
+            ]
         };
-        let rows = self.neighbors.iter().zip(&self.similarities).map(row);
-        Table::new(["smiles", "similarity", "name"], rows).with_origin(self.clone())
+        let rows = izip!(&self.neighbors, &self.similarities, &self.draws).map(row);
+        Table::new(["smiles", "similarity", "draws", "name"], rows).with_origin(self.clone())
     }
 }

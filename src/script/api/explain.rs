@@ -159,10 +159,11 @@ fn subject(value: &Dynamic) -> Outcome<Subject> {
 
 #[export_module]
 pub mod functions {
-    /// A Table of distinct molecules near a molecule, the most similar first.
+    /// A Table of distinct molecules near a molecule, the most similar first. `draws` is how
+    /// many of the samples gave each.
     ///
     /// - `method` ("stoned"): random changes to the molecule's SELFIES
-    /// - `samples` (10000): the number of mutants to draw, up to a million; many repeat
+    /// - `samples` (20000): the number of mutants to draw, up to a million; many repeat
     /// - `mutations` (2): the most changes in one mutant
     /// - `elements` (["C", "N", "O", "S"]): the elements that a change may add
     /// - `plausible` (true): lean toward small, likely changes, and drop mutants that gain an enol, a
