@@ -63,6 +63,12 @@ pub fn broader_than(index: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(all()[index].broader, |&broader| all()[broader].broader)
 }
 
+/// The name of a group, if it is one, and then the names of those more general than it.
+pub fn lineage(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let broader = |group: &&Group| Some(&all()[group.broader?]);
+    std::iter::successors(named(name), broader).map(|group| group.name)
+}
+
 /// The groups that `molecule` has.
 pub fn of(molecule: &Molecule) -> Result<Vec<&'static Group>, ChemError> {
     let groups = all().iter().zip(present_in(molecule)?);

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use rhai::Dynamic;
+use serde_json::json;
 
+use crate::host::files::{self, FileError};
 use crate::model::bundled::SCENT;
 use crate::script::Format;
+use crate::text::{Audience, Length};
 
 /// Says what a molecule smells of, why, and what to change. With no command, it starts the REPL.
 #[derive(Debug, Parser)]
@@ -19,9 +23,9 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// How to write results
-    #[arg(long, global = true, value_enum, default_value_t)]
-    pub format: Format,
+    /// How to write results [default: table; markdown for scent --all]
+    #[arg(long, global = true, value_enum)]
+    pub format: Option<Format>,
 
     /// The seed of everything random [default: 0]
     #[arg(long, global = true, value_name = "N")]
@@ -68,7 +72,11 @@ pub enum Command {
         /// A bundled model's name, or a model file
         #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
         model: String,
+        #[command(flatten)]
+        wording: Wording,
     },
+    /// Say what makes molecules smell of a scent
+    Scent(Scent),
     /// Download or list the public data sets
     #[command(subcommand)]
     Data(DataCommand),
@@ -89,6 +97,66 @@ pub struct Predict {
     /// A bundled model's name, or a model file
     #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
     pub model: String,
+}
+
+#[derive(Debug, Args)]
+pub struct Scent {
+    /// The scent, such as coconut
+    #[arg(required_unless_present = "all", conflicts_with = "all")]
+    pub label: Option<String>,
+    /// Write a text for every scent
+    #[arg(long)]
+    pub all: bool,
+    /// Say what separates it from this other scent
+    #[arg(long, value_name = "LABEL", conflicts_with = "all")]
+    pub versus: Option<String>,
+    /// A bundled model's name, or a model file
+    #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
+    pub model: String,
+    #[command(flatten)]
+    pub wording: Wording,
+}
+
+/// The options of `summarize`.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Text")]
+pub struct Wording {
+    /// How many findings the text names
+    #[arg(long, value_enum, default_value_t)]
+    length: Length,
+    /// Who reads the text
+    #[arg(long, value_enum, default_value_t)]
+    audience: Audience,
+    /// A file of instructions for the LLM, in place of ours
+    #[arg(long, value_name = "FILE")]
+    prompt: Option<PathBuf>,
+    /// Write the text without the LLM, even if one is set up
+    #[arg(long, conflicts_with = "prompt")]
+    template: bool,
+}
+
+impl Wording {
+    /// The map of options for a verb of the standard library.
+    pub fn options(self, model: String) -> Result<rhai::Map, FileError> {
+        let prompt = self.prompt.as_deref().map(files::read_text).transpose()?;
+        let given = [
+            ("model", model.into()),
+            (
+                "length",
+                json!(self.length).as_str().unwrap_or_default().into(),
+            ),
+            (
+                "audience",
+                json!(self.audience).as_str().unwrap_or_default().into(),
+            ),
+            ("prompt", prompt.map_or(Dynamic::UNIT, Dynamic::from)),
+            ("template", self.template.into()),
+        ];
+        Ok(given
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect())
+    }
 }
 
 #[derive(Debug, Subcommand)]

@@ -16,7 +16,7 @@ use self::stdout::Stdout;
 use crate::data::catalog;
 use crate::host::{Job, Settings, files};
 use crate::repl;
-use crate::script::{Console, ScriptError, Session};
+use crate::script::{Console, Format, ScriptError, Session};
 use crate::view::Bars;
 use crate::view::terminal::printable;
 
@@ -70,6 +70,12 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             .num_threads(threads.into())
             .build_global()?;
     }
+    let all_scents = matches!(&command, Some(Command::Scent(scent)) if scent.all);
+    let format = format.unwrap_or(if all_scents {
+        Format::Markdown
+    } else {
+        Format::Table
+    });
     let job = Job::new(Bars);
     let session = || Session::new(settings.clone(), job.clone(), Arc::new(Stdout));
 
@@ -88,6 +94,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
                 molecule,
                 scent,
                 model,
+                wording,
             }),
             _,
         ) => {
@@ -95,12 +102,13 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
                 .into_iter()
                 .chain(scent.as_deref())
                 .collect();
-            session().call(
-                "why",
-                &arguments,
-                [("model".into(), model.into())].into(),
-                format,
-            )?;
+            session().call("why", &arguments, wording.options(model)?, format)?;
+        }
+        (Some(Command::Scent(scent)), _) => {
+            let verb = if scent.all { "why_scents" } else { "why_scent" };
+            let labels = [&scent.label, &scent.versus].into_iter().flatten();
+            let labels: Vec<&str> = labels.map(String::as_str).collect();
+            session().call(verb, &labels, scent.wording.options(scent.model)?, format)?;
         }
         (Some(Command::Data(DataCommand::List)), _) => {
             Stdout.table(&catalog::list(&settings.data), format)

@@ -55,6 +55,7 @@ pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> 
                 .flat_map(View::blocks)
                 .collect_vec(),
         ),
+        Format::Markdown => Stdout.table(&digest(&sheet, &results), format),
         Format::Csv | Format::Json => Stdout.table(&in_full(&sheet, &*model, &results), format),
     }
     if request.input.is_some() && !failures.is_empty() {

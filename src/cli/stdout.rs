@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use crate::script::{Console, Format};
 use crate::table::{Table, csv};
-use crate::view::Block;
 use crate::view::terminal::{Layout, printable};
+use crate::view::{Block, markdown};
 
 /// Standard output. The process ends when it can no longer be written to.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,9 @@ impl Stdout {
     pub fn table(self, table: &Table, format: Format) {
         match format {
             Format::Table => self.blocks(&[Block::Table(table.clone())]),
+            Format::Markdown => {
+                self.write(&(markdown::render(&[Block::Table(table.clone())]) + "\n"))
+            }
             Format::Csv => self.write_data(&csv::write(table)),
             Format::Json => self.write_data(&format!("{:#}\n", serde_json::json!(table))),
         }

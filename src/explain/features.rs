@@ -1,5 +1,6 @@
 //! The features in whose terms a surrogate speaks.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::{EitherOrBoth, Itertools};
@@ -11,6 +12,9 @@ use crate::chem::{
 
 /// The radius of the largest Morgan environment, as in the scent paper.
 const ECFP_RADIUS: u32 = 3;
+
+/// The most Morgan environments in one fit, whose time grows with the cube of their number.
+const MAX_ENVIRONMENTS: usize = 600;
 
 /// A vocabulary of features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +29,30 @@ pub enum FeatureKind {
     Ecfp,
 }
 
+impl FeatureKind {
+    /// The identifiers of the features that `molecule` has, in order.
+    pub(super) fn read(self, molecule: &Molecule) -> Result<Vec<u32>, ChemError> {
+        let ids = |print: Fingerprint| print.features().iter().map(|feature| feature.id).collect();
+        Ok(match self {
+            Self::Groups => {
+                let present = groups::present_in(molecule)?.into_iter();
+                present
+                    .positions(|present| present)
+                    .map(|group| group as u32)
+                    .collect()
+            }
+            Self::Maccs => ids(Fingerprint::maccs(molecule)?),
+            Self::Ecfp => {
+                let options = MorganOptions {
+                    radius: ECFP_RADIUS,
+                    ..MorganOptions::default()
+                };
+                ids(Fingerprint::morgan(molecule, options)?)
+            }
+        })
+    }
+}
+
 /// A feature, spelled out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
@@ -37,6 +65,13 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// Whether the two are the same, or one is a special case of the other.
+    pub fn is_kin_of(&self, other: &Self) -> bool {
+        let within = |narrow: &Self, broad: &Self| {
+            groups::lineage(&narrow.name).any(|name| name == broad.name)
+        };
+        self == other || within(self, other) || within(other, self)
+    }
     /// The atoms of `molecule` that are part of it.
     pub fn atoms_in(&self, molecule: &Molecule) -> Result<Vec<usize>, ChemError> {
         if self.smarts.is_empty() {
@@ -71,8 +106,13 @@ impl Vocabulary {
                             .map(|place| (base.clone(), place)),
                     );
                 }
-                found.sort_by_key(|(_, place)| (place.radius, place.id));
-                found.dedup_by_key(|(_, place)| place.id);
+                let counts = found.iter().counts_by(|(_, place)| place.id);
+                let found = (found.into_iter().unique_by(|(_, place)| place.id))
+                    .k_smallest_by_key(MAX_ENVIRONMENTS, |(_, place)| {
+                        (Reverse(counts[&place.id]), place.radius, place.id)
+                    })
+                    .sorted_by_key(|(_, place)| (place.radius, place.id))
+                    .collect_vec();
                 let numbers = found.iter().map(|(_, place)| place.id).zip(0..).collect();
                 Self::Ecfp(found, numbers)
             }
@@ -87,34 +127,21 @@ impl Vocabulary {
         }
     }
 
-    /// The features that `molecule` has, in order.
-    pub fn present_in(&self, molecule: &Molecule) -> Result<Vec<u32>, ChemError> {
-        Ok(match self {
-            Self::Groups => {
-                let present = groups::present_in(molecule)?.into_iter();
-                (0..)
-                    .zip(present)
-                    .filter_map(|(group, present)| present.then_some(group))
-                    .collect()
-            }
-            Self::Maccs => Fingerprint::maccs(molecule)?
-                .features()
-                .iter()
-                .map(|key| key.id - 1)
-                .collect(),
-            Self::Ecfp(_, numbers) => {
-                let options = MorganOptions {
-                    radius: ECFP_RADIUS,
-                    ..MorganOptions::default()
-                };
-                let fingerprint = Fingerprint::morgan(molecule, options)?;
-                let known = fingerprint
-                    .features()
-                    .iter()
-                    .filter_map(|feature| numbers.get(&feature.id));
-                known.copied().sorted().collect()
-            }
-        })
+    /// The number of the feature that has this identifier, if it is one of ours.
+    pub fn number(&self, id: u32) -> Option<u32> {
+        match self {
+            Self::Groups => Some(id),
+            Self::Maccs => Some(id - 1),
+            Self::Ecfp(_, numbers) => numbers.get(&id).copied(),
+        }
+    }
+
+    /// Values by identifier, as values by number.
+    pub fn numbered(&self, values: &[(u32, f32)]) -> Vec<(u32, f32)> {
+        let numbered = values
+            .iter()
+            .filter_map(|&(id, value)| Some((self.number(id)?, value)));
+        numbered.collect()
     }
 
     /// Whether one of two features is a special case of the other.

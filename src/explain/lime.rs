@@ -15,7 +15,6 @@ use crate::table::{Cell, Table};
 
 /// What a surrogate is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub struct LimeOptions {
     /// The vocabulary.
     pub features: FeatureKind,
@@ -61,6 +60,8 @@ struct OwnFirst<'a> {
 }
 
 impl Preferences for OwnFirst<'_> {
+    const LEAST_SHARE: f64 = 0.015;
+
     fn favor(&self, feature: u32) -> f64 {
         if self.own.contains(&feature) {
             2.0
@@ -87,12 +88,15 @@ impl Lime {
         let (base, neighbors) = (space.base(), space.neighbors());
         let scores = model.score(neighbors, job)?;
         let vocabulary = Vocabulary::new(options.features, std::slice::from_ref(base))?;
-        let own = vocabulary.present_in(base)?;
+        let ours = options.features.read(base)?;
+        let own = ours
+            .iter()
+            .filter_map(|&id| vocabulary.number(id))
+            .collect_vec();
         let stage = job.stage("Finding features", neighbors.len());
         let changes = stage.map(neighbors, |neighbor| {
-            vocabulary
-                .present_in(neighbor)
-                .map(|theirs| difference(&own, &theirs))
+            let theirs = options.features.read(neighbor);
+            theirs.map(|theirs| vocabulary.numbered(&difference(&ours, &theirs)))
         })?;
         let changes: Vec<_> = changes.into_iter().try_collect()?;
 
@@ -106,11 +110,11 @@ impl Lime {
                 .collect(),
         };
         let scale = question.output().scale;
-        let start = surrogate::linear(question.score(), scale);
+        let start = surrogate::linear(question.score(), scale, options.fit);
         let observations = izip!(0.., changes, scores.column(question.index), weights)
             .map(|(cluster, features, &score, weight)| Observation {
                 features,
-                response: surrogate::linear(score, scale) - start,
+                response: surrogate::linear(score, scale, options.fit) - start,
                 weight,
                 cluster,
             })

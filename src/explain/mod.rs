@@ -1,21 +1,27 @@
-//! Why a model scores a molecule as it does: counterfactuals and surrogates.
+//! Why a model scores as it does: counterfactuals, and surrogates for a molecule or a scent.
 
 mod change;
 mod counterfactual;
 mod features;
 mod lime;
+mod scent;
 mod surrogate;
 
 pub use change::Change;
 pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals};
 pub use features::{Feature, FeatureKind};
 pub use lime::{Finding, Lime, LimeOptions};
+pub use scent::{
+    Contrast, Difference, Population, SCENT_SAMPLES, Scent, ScentFinding, ScentOptions,
+    TRUSTED_AUROC, TRUSTED_RECALL, bundled_scents,
+};
 pub use surrogate::FitMethod;
 
 use crate::chem::{ChemError, Molecule};
 use crate::host::{Cancelled, Job};
 use crate::learn::OutOfRange;
 use crate::model::{Model, ModelError, Output, Prediction};
+use crate::space::SpaceError;
 
 /// An explanation could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +29,12 @@ pub enum ExplainError {
     /// An option is out of range.
     #[error(transparent)]
     Setting(#[from] OutOfRange),
+    /// Two explanations cannot be compared.
+    #[error("the two explanations have different kinds of features")]
+    Mismatch,
+    /// Neighbors could not be made.
+    #[error(transparent)]
+    Space(#[from] SpaceError),
     /// The model failed.
     #[error(transparent)]
     Model(#[from] ModelError),

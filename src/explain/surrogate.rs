@@ -4,7 +4,7 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::learn::regression::{Observation, Sample, Stopping, effective_count, holm, p_value};
+use crate::learn::regression::{Observation, Sample, Stopping, effective_count, fallback, p_value};
 use crate::model::Scale;
 use crate::space::Space;
 
@@ -22,13 +22,12 @@ const HALVINGS: u32 = 20;
 const QUORUM: f64 = 0.5;
 /// The chance of any false finding. Each trial tests at this level times the quorum.
 const FAMILY_LEVEL: f64 = 0.05;
-const STOPPING: Stopping = Stopping {
-    most: 12,
-    least_t: 3.0,
-    least_share: 0.015,
-    // The usual limit on variance inflation, 5.
-    least_novelty: 0.2,
-};
+/// The most features that one trial chooses.
+const MAX_TERMS: usize = 15;
+/// The least t with which a feature is chosen.
+const LEAST_T: f64 = 3.0;
+/// The least share of a feature's variance that must be its own: a variance inflation of 5.
+const LEAST_NOVELTY: f64 = 0.2;
 /// The published fit's threshold, for each feature on its own.
 const PAPER_LEVEL: f64 = 0.05;
 /// The published fit's regularization.
@@ -60,6 +59,9 @@ pub(super) struct Term {
 
 /// Which features should speak, where several could.
 pub(super) trait Preferences: Sync {
+    /// The least share of the variation that a feature must explain to be worth a mention.
+    const LEAST_SHARE: f64;
+
     /// How much more a feature counts than its share of the variation; 1 for no preference.
     fn favor(&self, feature: u32) -> f64;
 
@@ -75,11 +77,14 @@ pub(super) struct Surrogate {
 }
 
 /// A score on the scale where effects add up: log-odds for a probability.
-pub(super) fn linear(score: f64, scale: Scale) -> f64 {
-    match scale {
-        Scale::Number => score,
-        Scale::Probability => ((score + FLOOR) / (1.0 - score + FLOOR)).ln(),
-    }
+pub(super) fn linear(score: f64, scale: Scale, fit: FitMethod) -> f64 {
+    let floor = match (scale, fit) {
+        (Scale::Number, _) => return score,
+        (Scale::Probability, FitMethod::Select) => FLOOR,
+        // Only to keep it finite.
+        (Scale::Probability, FitMethod::Paper) => f32::EPSILON.into(),
+    };
+    ((score + floor) / (1.0 - score + floor)).ln()
 }
 
 /// The scent paper's weight for a neighbor: a half at similarity 0.5, and steep on both sides.
@@ -176,7 +181,7 @@ impl Surrogate {
         surrogate.terms.retain(|&Term { feature, .. }| {
             let fresh = !kept.iter().any(|&other| {
                 preferences.clash(feature, other)
-                    || 1.0 - whole.correlation_of(feature, other).powi(2) < STOPPING.least_novelty
+                    || 1.0 - whole.correlation_of(feature, other).powi(2) < LEAST_NOVELTY
             });
             kept.extend(fresh.then_some(feature));
             fresh
@@ -185,10 +190,10 @@ impl Surrogate {
     }
 
     /// Chooses features on one half, then measures and tests them on the other.
-    fn trial(
+    fn trial<P: Preferences>(
         (choosing, testing): (&Sample, &Sample),
         features: usize,
-        preferences: &impl Preferences,
+        preferences: &P,
     ) -> Self {
         let supported = (0..features as u32)
             .map(|feature| choosing.support(feature).min(testing.support(feature)) >= LEAST_SUPPORT)
@@ -199,14 +204,20 @@ impl Surrogate {
                 .any(|&other| preferences.clash(feature, other));
             f64::from(free && supported[feature as usize]) * preferences.favor(feature)
         };
-        let chosen = choosing.select_forward(preference, STOPPING);
+        let stopping = Stopping {
+            most: MAX_TERMS,
+            least_t: LEAST_T,
+            least_share: P::LEAST_SHARE,
+            least_novelty: LEAST_NOVELTY,
+        };
+        let chosen = choosing.select_forward(preference, stopping);
 
         let (expected, found) = (choosing.fit(&chosen, 0.0), testing.fit(&chosen, 0.0));
         let (t, size) = (testing.robust_t(&found), testing.size());
         // A feature that few clusters have leaves fewer degrees of freedom than the sample has.
         let p_values = izip!(&chosen, &t)
             .map(|(&feature, &t)| p_value(t, size.min(10.0 * testing.support(feature)) - 1.0));
-        let significant = holm(&p_values.collect_vec(), FAMILY_LEVEL * QUORUM);
+        let significant = fallback(&p_values.collect_vec(), FAMILY_LEVEL * QUORUM);
         let terms = izip!(
             chosen,
             &expected.coefficients,

@@ -2,16 +2,23 @@
 
 use std::error::Error;
 use std::io::Read;
+use std::net::IpAddr;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{iter, thread};
 
-use super::{Cancelled, Stage};
+use reqwest::blocking::{Client, ClientBuilder};
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::redirect::Policy;
+use reqwest::{StatusCode, Url};
+
+use super::job::POLL;
+use super::{Cancelled, Job, Secret, Stage};
 
 /// How long a server may stay silent.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// How often a wait looks for a cancellation.
-const POLL: Duration = Duration::from_millis(50);
+/// The largest answer to a POST.
+const MAX_ANSWER: u64 = 1 << 20;
 
 /// A download did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -64,11 +71,7 @@ pub fn download(url: &str, limit: u64, stage: &Stage) -> Result<Vec<u8>, HttpErr
 }
 
 fn stream(url: &str, sender: &SyncSender<Result<Vec<u8>, Failure>>) -> Result<(), Failure> {
-    let client = reqwest::blocking::Client::builder()
-        .user_agent(concat!("sillage/", env!("CARGO_PKG_VERSION")))
-        .timeout(PATIENCE)
-        .build()?;
-    let mut response = client.get(url).send()?;
+    let mut response = client(PATIENCE).build()?.get(url).send()?;
     if !response.status().is_success() {
         return Err(format!("the server answered {}", response.status()).into());
     }
@@ -79,6 +82,93 @@ fn stream(url: &str, sender: &SyncSender<Result<Vec<u8>, Failure>>) -> Result<()
             return Ok(());
         }
     }
+}
+
+fn client(timeout: Duration) -> ClientBuilder {
+    Client::builder()
+        .user_agent(concat!("sillage/", env!("CARGO_PKG_VERSION")))
+        .timeout(timeout)
+}
+
+/// A POST of JSON.
+#[derive(Clone, Debug)]
+pub struct Post {
+    /// Where it goes. It follows no redirect, so it goes nowhere else.
+    pub url: Url,
+    /// The bearer token.
+    pub key: Option<Secret>,
+    /// The JSON.
+    pub body: String,
+    /// How long the whole exchange may take.
+    pub timeout: Duration,
+}
+
+/// What a server said to a [`Post`].
+#[derive(Debug)]
+pub struct Answer {
+    /// The status.
+    pub status: StatusCode,
+    /// How long the server asks us to wait.
+    pub retry_after: Option<Duration>,
+    /// The body.
+    pub body: Vec<u8>,
+}
+
+impl Post {
+    /// The answer, or why none came.
+    pub fn send(self, job: &Job) -> Result<Result<Answer, String>, Cancelled> {
+        let (sender, outcome) = mpsc::channel();
+        let (start, timeout) = (Instant::now(), self.timeout);
+        thread::spawn(move || sender.send(self.exchange()).ok());
+        while start.elapsed() < timeout {
+            job.check()?;
+            if let Ok(outcome) = outcome.recv_timeout(POLL) {
+                return Ok(outcome.map_err(|failure| root_cause(&*failure)));
+            }
+        }
+        Ok(Err(format!("it timed out after {} s", timeout.as_secs())))
+    }
+
+    fn exchange(self) -> Result<Answer, Failure> {
+        // Later than the limit in `send`, which has the better message. It only ends the thread.
+        let mut client = client(self.timeout + PATIENCE).redirect(Policy::none());
+        if is_local(&self.url) {
+            // A proxy would take what is meant for this machine off it.
+            client = client.no_proxy();
+        }
+        let mut request = client
+            .build()?
+            .post(self.url)
+            .header(CONTENT_TYPE, "application/json");
+        if let Some(key) = &self.key {
+            request = request.bearer_auth(key.expose());
+        }
+        let response = request.body(self.body).send()?;
+        let wait = response.headers().get(RETRY_AFTER);
+        let mut answer = Answer {
+            status: response.status(),
+            retry_after: wait
+                .and_then(|wait| wait.to_str().ok()?.parse().ok())
+                .map(Duration::from_secs),
+            body: Vec::new(),
+        };
+        if response
+            .take(MAX_ANSWER + 1)
+            .read_to_end(&mut answer.body)? as u64
+            > MAX_ANSWER
+        {
+            return Err(format!("its answer is larger than {MAX_ANSWER} bytes").into());
+        }
+        Ok(answer)
+    }
+}
+
+fn is_local(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost"
+        || host
+            .parse()
+            .is_ok_and(|ip: IpAddr| ip.is_loopback() || ip.is_unspecified())
 }
 
 /// The innermost error, which is the one that says what happened.

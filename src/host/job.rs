@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// How often a wait looks for a cancellation.
+pub(super) const POLL: Duration = Duration::from_millis(50);
 
 /// The user asked for the work to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,6 +79,16 @@ impl Job {
         } else {
             Ok(())
         }
+    }
+
+    /// Waits, unless the job is cancelled.
+    pub fn sleep(&self, duration: Duration) -> Result<(), Cancelled> {
+        let start = Instant::now();
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            self.check()?;
+            std::thread::sleep(left.min(POLL));
+        }
+        Ok(())
     }
 
     /// Passes a warning on to the user.

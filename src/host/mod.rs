@@ -1,5 +1,6 @@
-//! The outside world: cancellation and progress, settings, files, HTTP and randomness.
+//! The outside world: cancellation and progress, settings, files, a cache, HTTP and randomness.
 
+pub mod cache;
 pub mod files;
 pub mod http;
 mod job;
@@ -8,4 +9,4 @@ mod settings;
 pub mod suggest;
 
 pub use job::{Cancelled, Job, Meter, Progress, Stage, Unit};
-pub use settings::{Settings, SettingsError};
+pub use settings::{Secret, Settings, SettingsError};

@@ -48,6 +48,18 @@ pub fn holm(p_values: &[f64], level: f64) -> Vec<bool> {
     significant
 }
 
+/// Which of several tests stay significant at `level`, when the earlier ones were expected to be
+/// the stronger. They get more of the level, and each success passes its part on (Wiens 2003).
+pub fn fallback(p_values: &[f64], level: f64) -> Vec<bool> {
+    let mut passed_on = 0.0;
+    let test = |(place, &p_value): (u32, &f64)| {
+        let allowed = passed_on + level / f64::from(place * (place + 1));
+        passed_on = if p_value <= allowed { allowed } else { 0.0 };
+        p_value <= allowed
+    };
+    (1..).zip(p_values).map(test).collect()
+}
+
 /// Observations, with the weighted sums that fits to them share.
 pub struct Sample<'a> {
     rows: Vec<&'a Observation>,

@@ -26,6 +26,9 @@ use crate::host::{Cancelled, Job};
 use crate::learn::OutOfRange;
 use crate::learn::metrics::Scores;
 
+/// The one label that is not a scent.
+pub const ODORLESS: &str = "odorless";
+
 /// A model could not be trained, loaded or used.
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -121,6 +124,11 @@ pub trait Model {
 
     /// Finite scores, with a row for each molecule and a column for each output.
     fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError>;
+
+    /// The SHA-256 of its file, which tells it from every other model, if it can be saved.
+    fn checksum(&self) -> Option<String> {
+        None
+    }
 
     /// What it learned from, if it was trained.
     fn domain(&self) -> Option<&Domain> {

@@ -1,7 +1,10 @@
 //! A model that was trained here: an ensemble of graph nets.
 
+use std::sync::OnceLock;
+
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use super::{CrossValidation, Domain, Model, ModelError, Output, Recipe, Scale, encoder};
 use crate::chem::Molecule;
@@ -27,6 +30,7 @@ pub struct Trained {
     pub(super) nets: Vec<GraphNet>,
     pub(super) domain: Domain,
     provenance: Provenance,
+    checksum: OnceLock<String>,
 }
 
 impl Trained {
@@ -52,6 +56,7 @@ impl Trained {
             nets,
             domain,
             provenance,
+            checksum: OnceLock::new(),
         }
     }
 
@@ -82,6 +87,14 @@ impl Model for Trained {
 
     fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError> {
         Ok(probabilities(&self.nets, molecules, encoder::encode, job)?)
+    }
+
+    fn checksum(&self) -> Option<String> {
+        Some(
+            self.checksum
+                .get_or_init(|| hex::encode(Sha256::digest(self.to_bytes())))
+                .clone(),
+        )
     }
 
     fn domain(&self) -> Option<&Domain> {

@@ -6,6 +6,7 @@ use rhai::NativeCallContext;
 
 use super::help::Manual;
 use crate::host::{Job, Settings};
+use crate::text::Llm;
 use crate::view::terminal::Layout;
 
 /// Where a script's output goes.
@@ -28,6 +29,9 @@ pub enum Format {
     /// For reading.
     #[default]
     Table,
+    /// For a document.
+    #[value(alias = "md")]
+    Markdown,
     /// Its rows, as comma-separated values.
     Csv,
     /// All its fields, as JSON.
@@ -39,6 +43,7 @@ pub(super) struct Context {
     pub job: Job,
     pub console: Arc<dyn Console>,
     pub manual: Manual,
+    pub llm: Option<Llm>,
 }
 
 impl Context {

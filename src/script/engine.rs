@@ -8,6 +8,7 @@ use super::context::{Console, Context};
 use super::help::Manual;
 use super::{api, numbers, optional, value};
 use crate::host::{Job, Settings};
+use crate::text::Llm;
 use crate::view::terminal::printable;
 
 /// The deepest recursion. Rhai's own limits differ between debug and release builds.
@@ -19,8 +20,10 @@ const MAX_NESTING: usize = 200;
 const STDLIB: [(&str, &str); 1] = [(
     "Start here",
     concat!(
+        include_str!("../../stdlib/options.rhai"),
         include_str!("../../stdlib/smell.rhai"),
-        include_str!("../../stdlib/why.rhai")
+        include_str!("../../stdlib/why.rhai"),
+        include_str!("../../stdlib/why_scent.rhai")
     ),
 )];
 
@@ -63,6 +66,7 @@ pub(super) fn build(
     }
 
     let context = Arc::new(Context {
+        llm: Llm::new(&settings),
         settings,
         job: job.clone(),
         console: console.clone(),

@@ -9,8 +9,8 @@ use super::value::{Type, kind};
 use super::{Format, Outcome, fail};
 use crate::chem::Molecule;
 use crate::table::{Cell, Table, csv};
-use crate::view::Block;
 use crate::view::terminal::Layout;
+use crate::view::{Block, markdown};
 
 /// The deepest nesting of arrays and maps that is written out.
 const MAX_DEPTH: usize = 64;
@@ -170,6 +170,7 @@ fn literal(value: &Dynamic, depth: usize) -> Outcome<String> {
 pub(super) fn text(value: &Dynamic, format: Format, layout: &Layout) -> Outcome<String> {
     Ok(match format {
         Format::Table => layout.render(&blocks(value)?) + "\n",
+        Format::Markdown => markdown::render(&blocks(value)?) + "\n",
         Format::Csv => csv::write(&table(value)?),
         Format::Json => format!("{:#}\n", json(value)?),
     })

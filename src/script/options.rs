@@ -37,6 +37,16 @@ impl Options {
         Ok(taken)
     }
 
+    /// Gives an option a value if it has none.
+    pub fn default_to(&mut self, name: &str, value: Dynamic) {
+        self.given.entry(name.into()).or_insert(value);
+    }
+
+    /// Whether an option is given and not yet taken.
+    pub fn has(&self, name: &str) -> bool {
+        self.given.contains_key(name)
+    }
+
     /// An option that is not plain data.
     pub fn take_value(&mut self, name: &str) -> Option<Dynamic> {
         self.known.push(name.to_owned());

@@ -105,7 +105,7 @@ impl Session {
                 },
             )?;
             match format {
-                Format::Table => console.write(&text),
+                Format::Table | Format::Markdown => console.write(&text),
                 Format::Csv | Format::Json => console.write_data(&text),
             }
         }

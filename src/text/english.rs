@@ -33,6 +33,28 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", indicatif::HumanCount(count as u64))
 }
 
+/// A share, in whole hundredths. Only none is 0 and only all is 100.
+pub fn per_hundred(share: f64) -> u32 {
+    let (least, most) = (u32::from(share > 0.0), 100 - u32::from(share < 1.0));
+    ((100.0 * share).round() as u32).clamp(least, most)
+}
+
+/// "72%".
+pub fn percent(share: f64) -> String {
+    format!("{}%", per_hundred(share))
+}
+
+/// The text with a capital, to start a sentence.
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .map(|first| first.to_ascii_uppercase())
+        .into_iter()
+        .chain(letters)
+        .collect()
+}
+
 /// A score and its threshold to two decimals, or to as many more as it takes to tell them apart.
 pub fn against(score: f64, threshold: f64) -> (String, String) {
     let written = |decimals: usize| {

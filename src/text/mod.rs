@@ -1,9 +1,24 @@
 //! From findings to sentences.
+//!
+//! The template drafts every text. An LLM may then reword the findings, and nothing else: the
+//! verdict before them and the caveats after them always stand as the template wrote them.
 
+mod brief;
+mod check;
 pub mod english;
+mod llm;
 mod template;
 
-use crate::explain::{Counterfactuals, Lime, Question};
+use serde::{Deserialize, Serialize};
+
+pub use brief::{About, Brief, Citation, Claim, Direction, Reply, Sentence};
+pub use check::{Fault, fact_check};
+pub use llm::{Llm, Prompt, parse_reply};
+
+use self::llm::LlmError;
+use self::template::Draft;
+use crate::explain::{Contrast, Counterfactuals, Lime, Scent};
+use crate::host::{Cancelled, Job};
 
 /// What [`Summary::writer`] is when no LLM took part.
 pub const TEMPLATE: &str = "template";
@@ -17,6 +32,10 @@ pub enum Subject {
     Counterfactuals(Counterfactuals),
     /// Both, for one question.
     Both(Lime, Counterfactuals),
+    /// A whole scent.
+    Scent(Box<Scent>),
+    /// Two scents. Only the template writes of these.
+    Contrast(Box<Contrast>),
 }
 
 impl Subject {
@@ -31,13 +50,59 @@ impl Subject {
         }
     }
 
-    fn parts(&self) -> (&Question, Option<&Lime>, Option<&Counterfactuals>) {
+    /// The findings that a text in this style must state.
+    pub fn brief(&self, style: &Style) -> Brief {
+        Draft::of(self, style).brief
+    }
+}
+
+/// How many findings a text names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Length {
+    /// The first of each kind.
+    Short,
+    /// The first three of each kind.
+    #[default]
+    Medium,
+    /// Up to eight of each kind.
+    Long,
+}
+
+impl Length {
+    fn findings(self) -> usize {
         match self {
-            Self::Lime(lime) => (&lime.question, Some(lime), None),
-            Self::Counterfactuals(found) => (&found.question, None, Some(found)),
-            Self::Both(lime, found) => (&lime.question, Some(lime), Some(found)),
+            Self::Short => 1,
+            Self::Medium => 3,
+            Self::Long => 8,
         }
     }
+}
+
+/// Who reads a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    /// Knows functional groups and statistics.
+    #[default]
+    Chemist,
+    /// Knows materials and notes, but not statistics.
+    Perfumer,
+    /// Knows neither.
+    General,
+}
+
+/// How a text is written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Style {
+    /// How many findings it names.
+    pub length: Length,
+    /// Who reads it.
+    pub audience: Audience,
+    /// Instructions for the LLM, in place of ours.
+    pub prompt: Option<String>,
+    /// Whether the template writes it even if there is an LLM.
+    pub template: bool,
 }
 
 /// A few sentences, and who wrote them.
@@ -45,14 +110,48 @@ impl Subject {
 pub struct Summary {
     /// The sentences.
     pub text: String,
-    /// [`TEMPLATE`].
+    /// [`TEMPLATE`], or the name of the LLM.
     pub writer: String,
+    /// Why the template wrote it, if an LLM was to.
+    pub note: Option<String>,
 }
 
-/// Puts results into words.
-pub fn summarize(subject: &Subject) -> Summary {
-    Summary {
-        text: template::write(subject),
-        writer: TEMPLATE.to_owned(),
-    }
+/// Puts each subject into words. If `llm` fails or misstates a finding, the template's text stands.
+pub fn summarize(
+    subjects: &[Subject],
+    style: &Style,
+    llm: Option<&Llm>,
+    job: &Job,
+) -> Result<Vec<Summary>, Cancelled> {
+    let llm = llm.filter(|_| !style.template);
+    let stage = job.stage("Writing", subjects.len());
+    // A server that is down would fail each of a hundred texts in the same way, and slowly.
+    let mut outage: Option<LlmError> = None;
+    let write = |subject: &Subject| {
+        let draft = Draft::of(subject, style);
+        let asked = llm.filter(|_| !draft.brief.findings.is_empty()).map(|llm| {
+            let prompt = Prompt::new(&draft.brief, style);
+            match (llm.recall(&prompt, &draft.brief), &outage) {
+                (Some(words), _) => Ok(words),
+                (None, Some(error)) => Err(error.clone()),
+                (None, None) => llm.write(&prompt, &draft.brief, job),
+            }
+        });
+        stage.advance(1)?;
+        let (body, writer, note) = match asked {
+            None => (draft.body.clone(), TEMPLATE.to_owned(), None),
+            Some(Ok(words)) => (words.sentences(), words.writer, None),
+            Some(Err(error)) => {
+                let note = Some(error.to_string());
+                outage = outage.take().or(error.is_outage().then_some(error));
+                (draft.body.clone(), TEMPLATE.to_owned(), note)
+            }
+        };
+        Ok(Summary {
+            text: [draft.opening, body, draft.closing].concat().join(" "),
+            writer,
+            note,
+        })
+    };
+    subjects.iter().map(write).collect()
 }

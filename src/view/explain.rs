@@ -7,7 +7,7 @@ use crate::data::odorants::{self, name_or_smiles};
 use crate::explain::{Counterfactual, Counterfactuals, Finding, FitMethod, Lime, Question};
 use crate::model::Scale;
 use crate::table::{Cell, Table};
-use crate::text::Summary;
+
 use crate::text::english::{against, counted};
 
 /// The most side effects of a counterfactual that its display names.
@@ -102,15 +102,6 @@ impl View for Counterfactuals {
             Block::Aside(format!(
                 "From {neighbors}. The molecule itself scores {score}, and the threshold is {threshold}."
             )),
-        ]
-    }
-}
-
-impl View for Summary {
-    fn blocks(&self) -> Vec<Block> {
-        vec![
-            Block::Paragraph(self.text.clone()),
-            Block::Aside(format!("Written by: {}", self.writer)),
         ]
     }
 }

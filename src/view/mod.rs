@@ -2,10 +2,13 @@
 
 mod chem;
 mod explain;
+pub mod markdown;
 mod model;
 mod progress;
+mod scent;
 mod table;
 pub mod terminal;
+mod text;
 
 pub use progress::Bars;
 pub use table::number;

@@ -155,9 +155,9 @@ fn a_constant_model_has_nothing_significant() {
 #[test]
 fn fingerprint_findings_are_readable_fragments_with_their_atoms() {
     for features in ["ecfp", "maccs"] {
-        for fit in ["select", "paper"] {
+        for method in ["stoned", "paper"] {
             let findings: Vec<Finding> = value(&format!(
-                r#"model("scent").lime("ethyl benzoate", "fruity", #{{ features: "{features}", fit: "{fit}", samples: 3000 }}).findings"#
+                r#"model("scent").lime("ethyl benzoate", "fruity", #{{ features: "{features}", method: "{method}", samples: 3000 }}).findings"#
             ));
             assert!(!findings.is_empty());
             for finding in findings.iter().filter(|finding| !finding.smarts.is_empty()) {

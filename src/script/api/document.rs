@@ -4,6 +4,8 @@ use rhai::plugin::*;
 use rhai::{Array, Map};
 
 use crate::host::suggest::{excerpt, hint};
+use crate::script::context::Context;
+use crate::script::options::Options;
 use crate::script::value::{Field, Type, Value};
 use crate::script::{Outcome, export, fail};
 use crate::table::Table;
@@ -14,7 +16,7 @@ use crate::view::{Block, View};
 pub struct Document {
     pub fields: Map,
     blocks: Vec<Block>,
-    /// The rows of its first part that has any.
+    /// The rows that it was given, or else those of its first part that has any.
     rows: Option<Table>,
 }
 
@@ -54,16 +56,27 @@ impl Value for Document {
 #[export_module]
 pub mod functions {
     /// A result of your own. The map holds its fields, which `to_json` writes. The array holds the
-    /// parts that it shows: strings, headings and other results. Its first table is its CSV.
+    /// parts that it shows: strings, headings and other results.
+    ///
+    /// - `rows` (its first table): the Table that is its CSV
     ///
     /// ```rhai
     /// let p = model("scent").predict("eugenol");
     /// document(#{ notes: p.notes }, [heading("Clove oil"), "Its main constituent:", p])
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn document(fields: Map, parts: Array) -> Outcome<Document> {
+    pub fn document(
+        call: NativeCallContext,
+        fields: Map,
+        parts: Array,
+        options: Map,
+    ) -> Outcome<Document> {
+        let mut options = Options::new(options, &Context::of(&call));
+        let rows = options.take_value("rows").map(|rows| export::table(&rows));
+        options.finish()?;
         let mut document = Document {
             fields,
+            rows: rows.transpose()?,
             ..Document::default()
         };
         for part in parts.iter().filter(|part| !part.is_unit()) {

@@ -1,13 +1,14 @@
-//! Neighbors, counterfactuals, surrogates and summaries.
+//! Neighbors, counterfactuals and surrogates.
 
+use rhai::Map;
 use rhai::plugin::*;
-use rhai::{Array, Map};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::arguments;
 use super::model::AnyModel;
 use crate::chem::Molecule;
-use crate::explain::{Counterfactuals, Lime, Question};
+use crate::explain::{Counterfactuals, FeatureKind, FitMethod, Lime, LimeOptions, Question};
 use crate::host::Job;
 use crate::script::context::Context;
 use crate::script::options::Options;
@@ -15,7 +16,6 @@ use crate::script::value::{Field, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
 use crate::space::{NeighborOptions, Space};
 use crate::table::Table;
-use crate::text::{self, Subject, Summary};
 
 impl Value for Lime {
     const NAME: &str = "Lime";
@@ -72,21 +72,32 @@ impl Value for Lime {
     }
 }
 
-impl Value for Summary {
-    const NAME: &str = "Summary";
-
-    fn fields() -> Vec<Field<Self>> {
-        vec![
-            field("text", "the sentences", |summary: &Self| {
-                summary.text.clone()
-            }),
-            field(
-                "writer",
-                "who wrote them: \"template\"",
-                |summary: &Self| summary.writer.clone(),
-            ),
-        ]
+/// The options of a surrogate. `method: "paper"` changes the fit and the defaults for the rest.
+pub fn surrogate_options(options: &mut Options) -> Outcome<LimeOptions> {
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Method {
+        #[default]
+        Stoned,
+        Paper,
     }
+    #[derive(Default, Serialize, Deserialize)]
+    struct Given {
+        method: Method,
+        features: Option<FeatureKind>,
+    }
+    let Given { method, features } = options.take()?;
+    let (fit, usual) = match method {
+        Method::Stoned => (FitMethod::Select, FeatureKind::Groups),
+        Method::Paper => (FitMethod::Paper, FeatureKind::Maccs),
+    };
+    if fit == FitMethod::Paper && !options.has("space") {
+        options.default_to("plausible", false.into());
+    }
+    Ok(LimeOptions {
+        features: features.unwrap_or(usual),
+        fit,
+    })
 }
 
 /// The space that the remaining `options` give or describe.
@@ -131,30 +142,6 @@ fn question(
         job,
     )
     .or_throw()
-}
-
-fn subject(value: &Dynamic) -> Outcome<Subject> {
-    if let Some(lime) = value.read_lock::<Lime>() {
-        return Ok(Subject::Lime(lime.clone()));
-    }
-    if let Some(found) = value
-        .read_lock::<Table>()
-        .and_then(|table| table.origin::<Counterfactuals>().cloned())
-    {
-        return Ok(Subject::Counterfactuals(found));
-    }
-    match value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
-        Some([a, b]) if !a.is_array() && !b.is_array() => match subject(a)?.join(subject(b)?) {
-            Some(both) => Ok(both),
-            None => fail(
-                "one summary covers a LIME fit and counterfactuals of one model, molecule and label",
-            ),
-        },
-        _ => fail(format!(
-            "there is nothing to summarize in this {}: give a LIME fit or counterfactuals",
-            kind(value)
-        )),
-    }
 }
 
 #[export_module]
@@ -218,8 +205,7 @@ pub mod functions {
     /// that significantly move them as `.findings`. It takes the options of `neighbors`, and:
     ///
     /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
-    /// - `fit` ("select"): choose features on half of the neighbors and test them on the other half;
-    ///   or "paper", for all features at once, as published
+    /// - `method` ("stoned"): "paper" is the published sampling, features and fit
     /// - `space` (sampled): molecules already made, to fit to instead
     ///
     /// ```rhai
@@ -235,21 +221,11 @@ pub mod functions {
     ) -> Outcome<Lime> {
         let context = Context::of(&call);
         let (job, mut options) = (&context.job, Options::new(options, &context));
-        let fitting = options.take()?;
+        let fitting = surrogate_options(&mut options)?;
         model.with(&call, |model| {
             let question = question(model, &molecule, &label, job)?;
             let space = space(question.molecule(), options, job)?;
             Lime::fit(model, question, &space, fitting, job).or_throw()
         })
-    }
-
-    /// Puts a LIME fit, counterfactuals, or an array of both into a few sentences.
-    ///
-    /// ```rhai
-    /// summarize(model("scent").lime("guaiacol", "smoky")).text
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn summarize(result: Dynamic) -> Outcome<Summary> {
-        Ok(text::summarize(&subject(&result)?))
     }
 }

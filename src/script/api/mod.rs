@@ -13,7 +13,9 @@ mod math;
 mod model;
 mod molecule;
 mod output;
+mod scent;
 mod table;
+mod text;
 
 use rhai::{Engine, Module, exported_module};
 
@@ -22,16 +24,18 @@ pub(super) use document::Document;
 use super::value::Type;
 use crate::chem::{Fingerprint, Molecule};
 use crate::data::Dataset;
-use crate::explain::Lime;
+use crate::explain::{Contrast, Lime, Scent};
 use crate::model::{Evaluation, Prediction};
 use crate::table::Table;
-use crate::text::Summary;
+use crate::text::{Prompt, Summary};
 
 pub(super) fn topics() -> Vec<(&'static str, Module)> {
     vec![
         ("Molecules", exported_module!(molecule::functions)),
         ("Models", exported_module!(model::functions)),
         ("Explanations", exported_module!(explain::functions)),
+        ("Scents", exported_module!(scent::functions)),
+        ("Words", exported_module!(text::functions)),
         ("Data", exported_module!(data::functions)),
         ("Tables", exported_module!(table::functions)),
         ("Numbers", exported_module!(math::functions)),
@@ -48,7 +52,10 @@ pub(super) fn types() -> Vec<Type> {
         Type::new::<Prediction>(),
         Type::new::<Evaluation>(),
         Type::new::<Lime>(),
+        Type::new::<Scent>(),
+        Type::new::<Contrast>(),
         Type::new::<Summary>(),
+        Type::new::<Prompt>(),
         Type::new::<Dataset>(),
         Type::new::<Table>(),
         Type::new::<Document>(),

@@ -56,7 +56,7 @@ pub mod functions {
     }
 
     /// Writes a value to a file, whole or not at all. The path's ending chooses the format: `.json`,
-    /// `.csv`, `.txt`, or `.safetensors` for a model. A string is written as it is.
+    /// `.csv`, `.md`, `.txt`, or `.safetensors` for a model. A string is written as it is.
     ///
     /// ```rhai
     /// smell("vanillin").save("vanillin.json")
@@ -81,10 +81,11 @@ pub mod functions {
             }
             (_, "json") => Format::Json,
             (_, "csv") => Format::Csv,
+            (_, "md") => Format::Markdown,
             (_, "txt") => Format::Table,
             _ => {
                 return fail(format!(
-                    "cannot save a {} as {}: end the name in .json, .csv or .txt",
+                    "cannot save a {} as {}: end the name in .json, .csv, .md or .txt",
                     kind(&value),
                     path.display()
                 ));

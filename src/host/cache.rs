@@ -1,0 +1,41 @@
+//! Answers that cost something, kept on disk under a hash of their question.
+
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use super::files::{self, FileError};
+
+/// A folder of JSON files that only its owner can read: they may name secret structures.
+#[derive(Clone, Debug)]
+pub struct Cache(pub PathBuf);
+
+impl Cache {
+    fn path(&self, question: &str) -> PathBuf {
+        self.0
+            .join(hex::encode(Sha256::digest(question)))
+            .with_extension("json")
+    }
+
+    /// The answer to `question`, if there is one that can be read.
+    pub fn get<T: DeserializeOwned>(&self, question: &str) -> Option<T> {
+        serde_json::from_slice(&files::read(&self.path(question)).ok()?).ok()
+    }
+
+    /// Keeps the answer to `question`.
+    pub fn put(&self, question: &str, answer: &impl Serialize) -> Result<(), FileError> {
+        let made = DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&self.0);
+        made.map_err(FileError::of("make", &self.0))?;
+        files::write(
+            &self.path(question),
+            serde_json::json!(answer).to_string().as_bytes(),
+        )
+    }
+}

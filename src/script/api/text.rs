@@ -1,0 +1,157 @@
+//! Results in words.
+
+use itertools::Itertools;
+use rhai::plugin::*;
+use rhai::{Array, Map};
+
+use crate::explain::{Contrast, Counterfactuals, Lime, Scent};
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, ToScript, Value, field, kind};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::Table;
+use crate::text::{self, Prompt, Style, Subject, Summary};
+
+impl Value for Summary {
+    const NAME: &str = "Summary";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("text", "the sentences", |summary: &Self| {
+                summary.text.clone()
+            }),
+            field(
+                "writer",
+                "who wrote them: \"template\", or the LLM's name",
+                |summary: &Self| summary.writer.clone(),
+            ),
+            field(
+                "note",
+                "why the template wrote them, if an LLM was to",
+                |summary: &Self| summary.note.clone(),
+            ),
+        ]
+    }
+}
+
+impl Value for Prompt {
+    const NAME: &str = "Prompt";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field(
+                "instructions",
+                "the system message, which the option `prompt` replaces",
+                |prompt: &Self| prompt.instructions.clone(),
+            ),
+            field(
+                "request",
+                "the findings, and the rules of the fact check",
+                |prompt: &Self| prompt.request.clone(),
+            ),
+        ]
+    }
+}
+
+fn subject(value: &Dynamic) -> Outcome<Subject> {
+    if let Some(lime) = value.read_lock::<Lime>() {
+        return Ok(Subject::Lime(lime.clone()));
+    } else if let Some(scent) = value.read_lock::<Scent>() {
+        return Ok(Subject::Scent(scent.clone().into()));
+    } else if let Some(contrast) = value.read_lock::<Contrast>() {
+        return Ok(Subject::Contrast(contrast.clone().into()));
+    }
+    let table = value.read_lock::<Table>();
+    if let Some(found) = table.and_then(|table| table.origin::<Counterfactuals>().cloned()) {
+        return Ok(Subject::Counterfactuals(found));
+    }
+    match value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
+        Some([a, b]) if !a.is_array() && !b.is_array() => match subject(a)?.join(subject(b)?) {
+            Some(both) => Ok(both),
+            None => fail(
+                "one summary covers a LIME fit and counterfactuals of one model, molecule and label",
+            ),
+        },
+        _ => fail(format!(
+            "there is nothing to summarize in this {}: give an explained scent, a LIME fit or counterfactuals",
+            kind(value)
+        )),
+    }
+}
+
+#[export_module]
+pub mod functions {
+    /// Puts into words an explained scent, a comparison of two, a LIME fit, counterfactuals, or an
+    /// array of a fit and its counterfactuals. An array of scents gives an array of summaries. If an
+    /// LLM is set up it words the findings, and its text is shown only if it passes a fact check.
+    ///
+    /// - `length` ("medium"): or "short" or "long"
+    /// - `audience` ("chemist"): or "perfumer" or "general"
+    /// - `prompt` (ours): your own instructions for the LLM
+    /// - `template` (false): do without the LLM
+    ///
+    /// ```rhai
+    /// summarize(model("scent").lime("guaiacol", "smoky"), #{ length: "short" }).text
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn summarize(call: NativeCallContext, result: Dynamic, options: Map) -> Outcome<Dynamic> {
+        let context = Context::of(&call);
+        let style: Style = Options::only(options, &context)?;
+        let write = |subjects: &[Subject]| {
+            text::summarize(subjects, &style, context.llm.as_ref(), &context.job).or_throw()
+        };
+        match result
+            .read_lock::<Array>()
+            .filter(|items| items.iter().all(Dynamic::is::<Scent>))
+        {
+            Some(scents) => {
+                write(&scents.iter().map(subject).collect::<Outcome<Vec<_>>>()?).to_script()
+            }
+            None => write(&[subject(&result)?])?.pop().to_script(),
+        }
+    }
+
+    /// What `summarize` would send to an LLM, given the same arguments. It sends nothing.
+    ///
+    /// ```rhai
+    /// prompt(model("scent").explain_scent("musk"), #{ audience: "perfumer" })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn prompt(call: NativeCallContext, result: Dynamic, options: Map) -> Outcome<Prompt> {
+        let style: Style = Options::only(options, &Context::of(&call))?;
+        let brief = subject(&result)?.brief(&style);
+        if brief.findings.is_empty() {
+            return fail("this result has no findings for an LLM to word, so it has no prompt");
+        }
+        Ok(Prompt::new(&brief, &style))
+    }
+
+    /// An array of what is wrong with a reply to a result's `prompt`; empty if it is faithful. It
+    /// takes the options of `summarize`.
+    ///
+    /// ```rhai
+    /// let reply = #{ sentences: [#{
+    ///     text: "A large ring weakens the musk note.",
+    ///     states: [#{ finding: "F1", direction: "raises" }],
+    /// }] };
+    /// fact_check(model("scent").explain_scent("musk"), to_json(reply), #{ length: "short" })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn fact_check(
+        call: NativeCallContext,
+        result: Dynamic,
+        reply: &str,
+        options: Map,
+    ) -> Outcome<Dynamic> {
+        let brief = subject(&result)?.brief(&Options::only(options, &Context::of(&call))?);
+        let faults = match text::parse_reply(reply) {
+            Ok(reply) => text::fact_check(&brief, &reply),
+            Err(fault) => vec![fault],
+        };
+        faults
+            .iter()
+            .map(ToString::to_string)
+            .collect_vec()
+            .to_script()
+    }
+}

@@ -1,0 +1,213 @@
+//! The text for one molecule.
+
+use itertools::Itertools;
+
+use super::{Draft, loose_fit};
+use crate::chem::Geometry;
+use crate::chem::groups::Group;
+use crate::data::odorants::name_or_smiles;
+use crate::explain::{Change, Counterfactuals, Lime, Question};
+use crate::model::{ODORLESS, Output, Scale};
+use crate::text::english::{against, counted, list, percent, with_article};
+use crate::text::{About, Audience, Direction, Length, Style};
+
+/// Below this similarity, a neighbor is another molecule altogether.
+const DISTANT: f64 = 0.3;
+
+pub(super) fn draft(
+    question: &Question,
+    lime: Option<&Lime>,
+    counterfactuals: Option<&Counterfactuals>,
+    style: &Style,
+) -> Draft {
+    let mut draft = Draft::about(&question.output().label);
+    draft.brief.molecule = Some(name_or_smiles(question.molecule()).to_owned());
+    draft.brief.predicted = Some(question.holds());
+    draft.opening.push(verdict(question));
+    draft.opening.extend(question.prediction.warning());
+    if let Some(lime) = lime {
+        reasons(&mut draft, lime, style);
+    }
+    if let Some(counterfactuals) = counterfactuals {
+        nearest(&mut draft, counterfactuals, style.length);
+    }
+    draft
+        .closing
+        .extend(skill(question.output(), style.audience));
+    draft
+}
+
+fn quantity(output: &Output) -> &'static str {
+    match output.scale {
+        Scale::Probability => "probability",
+        Scale::Number => "score",
+    }
+}
+
+/// What is said of a molecule that has the label, or has not: "has a fruity note".
+fn predicate(output: &Output, holds: bool) -> String {
+    match (output.scale, output.label.as_str(), holds) {
+        (Scale::Number, _, true) => "reaches the threshold".to_owned(),
+        (Scale::Number, _, false) => "falls short of the threshold".to_owned(),
+        (_, ODORLESS, true) => "is odorless".to_owned(),
+        (_, ODORLESS, false) => "is not odorless".to_owned(),
+        (_, label, true) => format!("has {} note", with_article(label)),
+        (_, label, false) => format!("has no {label} note"),
+    }
+}
+
+fn verdict(question: &Question) -> String {
+    let (name, output) = (name_or_smiles(question.molecule()), question.output());
+    let (score, threshold) = against(question.score(), output.threshold);
+    let predicate = predicate(output, question.holds());
+    match output.scale {
+        Scale::Number => {
+            format!("The model scores {name} at {score}, which {predicate} of {threshold}.")
+        }
+        Scale::Probability => {
+            format!(
+                "The model predicts that {name} {predicate}: the probability is {score}, against a threshold of {threshold}."
+            )
+        }
+    }
+}
+
+fn reasons(draft: &mut Draft, lime: &Lime, style: &Style) {
+    if lime.findings.is_empty() {
+        let neighbors = counted(lime.neighbors, "neighbor");
+        (draft.opening).push(format!(
+            "Among {neighbors}, nothing significant explains this."
+        ));
+        return;
+    }
+    // Each kind is whether the molecule has the feature, and whether the feature raises the score.
+    // First comes what makes the verdict so, then what pulls the other way.
+    let kinds = if lime.question.holds() {
+        [(true, true), (true, false), (false, false), (false, true)]
+    } else {
+        [(true, false), (false, true), (true, true), (false, false)]
+    };
+    let quantity = quantity(lime.question.output());
+    for (present, raises) in kinds {
+        let findings = lime
+            .findings
+            .iter()
+            .filter(|finding| finding.present == present && (finding.effect > 0.0) == raises);
+        let features = findings
+            .take(style.length.findings())
+            .map(|finding| &finding.feature);
+        let direction = Direction::of(raises);
+        for feature in features.clone() {
+            draft
+                .brief
+                .claim(&feature.name, direction, About::Feature { present });
+        }
+        let (phrases, verb) = (
+            features.map(|it| &it.phrase).collect_vec(),
+            direction.verb(),
+        );
+        draft.body.push(match (present, phrases.as_slice()) {
+            (_, []) => continue,
+            (true, [only]) => format!("Having {only} {verb}s the {quantity}."),
+            (true, [first, rest @ ..]) => format!(
+                "Having {first} {verb}s the {quantity}, as does having {}.",
+                list(rest, "or")
+            ),
+            (false, _) => format!(
+                "Gaining {} would {verb} the {quantity}.",
+                list(&phrases, "or")
+            ),
+        });
+    }
+    draft
+        .closing
+        .extend(loose_fit(lime.correlation, style.audience));
+}
+
+fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length) {
+    let question = &counterfactuals.question;
+    let (output, direction) = (question.output(), Direction::of(!question.holds()));
+    let otherwise = predicate(output, !question.holds());
+    match counterfactuals.found.first() {
+        None => draft.closing.push(format!(
+            "Of {}, there is none that {otherwise}.",
+            counted(counterfactuals.neighbors, "neighbor")
+        )),
+        Some(nearest) if nearest.similarity < DISTANT => {
+            (draft.closing)
+                .push("That is a large change, and no smaller one was found.".to_owned());
+        }
+        Some(_) => {}
+    }
+    let most = if length == Length::Long {
+        length.findings()
+    } else {
+        1
+    };
+    for (place, neighbor) in counterfactuals.found.iter().take(most).enumerate() {
+        let (name, change) = (
+            name_or_smiles(&neighbor.molecule),
+            difference(&neighbor.change),
+        );
+        let score = against(neighbor.score, output.threshold).0;
+        let opening = match place {
+            0 if neighbor.similarity < DISTANT => "The closest molecule found",
+            0 => "A close neighbor",
+            _ => "Another",
+        };
+        draft.body.push(format!(
+            "{opening} that {otherwise} is {name} ({} {score}), which {change}.",
+            quantity(output)
+        ));
+
+        let names = |groups: &[&Group]| groups.iter().map(|group| group.name.to_owned()).collect();
+        let (loses, gains) = match &neighbor.change {
+            Change::Groups { lost, gained } => (names(lost), names(gained)),
+            _ => Default::default(),
+        };
+        let score = score.parse().unwrap_or(neighbor.score);
+        let about = About::Neighbor {
+            score,
+            change,
+            loses,
+            gains,
+        };
+        draft.brief.claim(name, direction, about);
+    }
+}
+
+fn difference(change: &Change) -> String {
+    match change {
+        Change::Groups { lost, gained } => {
+            let lost = list(
+                lost.iter().map(|group| format!("the {}", group.name)),
+                "and",
+            );
+            let gained = list(gained.iter().copied().map(Group::phrase), "and");
+            match (lost.is_empty(), gained.is_empty()) {
+                (false, false) => format!("trades {lost} for {gained}"),
+                (false, true) => format!("loses {lost}"),
+                (true, _) => format!("gains {gained}"),
+            }
+        }
+        Change::Atoms(_) => format!("has {change}"),
+        Change::Geometry(Geometry::E) => "has an (E) double bond in place of a (Z)".to_owned(),
+        Change::Geometry(_) => "has a (Z) double bond in place of an (E)".to_owned(),
+        Change::Arrangement => "has the same groups, differently arranged".to_owned(),
+    }
+}
+
+/// An explanation describes the model, so the reader needs to know how good that is.
+fn skill(output: &Output, audience: Audience) -> Option<String> {
+    let (skill, label) = (output.skill?, &output.label);
+    let precision = percent(skill.precision);
+    Some(match audience {
+        Audience::Chemist => format!(
+            "On held-out molecules the model has an AUROC of {:.2} for {label}, and {precision} of those that it gives this label are recorded with it.",
+            skill.auroc
+        ),
+        Audience::Perfumer | Audience::General => format!(
+            "When the model calls a new molecule {label}, the records agree {precision} of the time."
+        ),
+    })
+}

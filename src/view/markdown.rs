@@ -1,0 +1,83 @@
+//! Blocks as Markdown.
+
+use itertools::Itertools;
+
+use super::terminal::printable;
+use super::{Block, table};
+use crate::table::Table;
+
+/// The Markdown of `blocks`, without a final line end. The first heading is the title.
+pub fn render(blocks: &[Block]) -> String {
+    let block = |(index, block): (usize, &Block)| match block {
+        Block::Heading(text) => {
+            format!("{} {}", if index == 0 { "#" } else { "##" }, escaped(text))
+        }
+        Block::Paragraph(text) => escaped(text),
+        Block::Aside(text) => format!("*{}*", escaped(text)),
+        Block::Caution(text) => format!("> {}", escaped(text)),
+        Block::Verbatim(text) => printable(text)
+            .split(['\n', '\r'])
+            .map(|line| format!("    {line}"))
+            .join("\n"),
+        Block::Fields(fields) => {
+            let field = |(name, value): &(String, String)| {
+                format!("- **{}**: {}", escaped(name), escaped(value))
+            };
+            fields.iter().map(field).join("\n")
+        }
+        Block::Table(rows) => grid(rows),
+    };
+    blocks.iter().enumerate().map(block).join("\n\n")
+}
+
+fn grid(rows: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let rule = (0..rows.columns().len()).map(|column| {
+        let numeric = rows
+            .rows()
+            .iter()
+            .all(|row| row[column].as_number().is_some());
+        if numeric { "--:" } else { "---" }.to_owned()
+    });
+    let head = [
+        rows.columns().iter().map(|name| escaped(name)).collect(),
+        rule.collect(),
+    ];
+    let body = rows
+        .rows()
+        .iter()
+        .map(|row| row.iter().map(|cell| escaped(&table::text(cell))).collect());
+    head.into_iter().chain(body).map(line).join("\n")
+}
+
+/// Text on one line that stays text: no markup, no link and no HTML.
+fn escaped(text: &str) -> String {
+    let text = printable(text).split_whitespace().join(" ");
+    // A mark that would start a list, such as "- " or "12. ".
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let starts_list = text
+        .get(digits + 1..)
+        .is_some_and(|rest| rest.starts_with([' ', '-']));
+    let escape = |(at, c): (usize, char)| {
+        let special =
+            r"\`*_[]<>|#&~$".contains(c) || (at == digits && starts_list && "+-.)".contains(c));
+        special.then_some('\\').into_iter().chain([c])
+    };
+    text.char_indices().flat_map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        let blocks = [
+            Block::Heading("<b>\n# x".into()),
+            Block::Paragraph("1. [a](b) C#N".into()),
+            Block::Table(Table::new(["a|b", "n"], [["*".into(), (-0.5).into()]])),
+        ];
+        let expected = "# \\<b\\> \\# x\n\n1\\. \\[a\\](b) C\\#N\n\n| a\\|b | n |\n| --- | --: |\n| \\* | -0.500 |";
+        assert_eq!(render(&blocks), expected);
+    }
+}

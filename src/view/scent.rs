@@ -1,0 +1,93 @@
+//! Explanations of whole scents.
+
+use super::{Block, View};
+use crate::explain::{Contrast, Scent, ScentFinding};
+use crate::table::{Cell, Table};
+use crate::text::english::{counted, percent};
+
+/// The most findings on each side that a display shows. The published method has scores of them.
+const MAX_SHOWN: usize = 8;
+
+impl View for Scent {
+    fn blocks(&self) -> Vec<Block> {
+        let heading = Block::Heading(format!("What makes a molecule {}", self.label));
+        let basis = format!(
+            "{} of {}",
+            counted(self.neighbors, "neighbor"),
+            counted(self.molecules, "molecule")
+        );
+        if self.findings.is_empty() {
+            return vec![
+                heading,
+                Block::Paragraph(format!("Nothing significant among {basis}.")),
+            ];
+        }
+        let side = |raises: bool| {
+            self.findings
+                .iter()
+                .filter(move |finding| (finding.effect > 0.0) == raises)
+                .take(MAX_SHOWN)
+        };
+        let row = |finding: &ScentFinding| -> [Cell; 5] {
+            let side = if finding.effect > 0.0 {
+                "for"
+            } else {
+                "against"
+            };
+            [
+                side.into(),
+                finding.feature.name.as_str().into(),
+                finding.effect.into(),
+                finding.t.into(),
+                finding.share.into(),
+            ]
+        };
+        vec![
+            heading,
+            Block::Table(Table::new(
+                ["", "name", "effect", "t", "share"],
+                side(true).chain(side(false)).map(row),
+            )),
+            Block::Aside(format!(
+                "The share is that of the scent's molecules that have the feature. The fit correlates {:.2} with the model on {basis} ({}).",
+                self.correlation, self.data
+            )),
+        ]
+    }
+}
+
+impl View for Contrast {
+    fn blocks(&self) -> Vec<Block> {
+        let [first, second] = self.scents.each_ref().map(|scent| scent.label.as_str());
+        let heading = Block::Heading(format!("What separates {first} from {second}"));
+        if self.differences.is_empty() {
+            return vec![heading, Block::Paragraph("Nothing significant.".to_owned())];
+        }
+        let rows = self.differences.iter().map(|difference| -> [Cell; 5] {
+            [
+                difference.feature.name.as_str().into(),
+                self.scents[difference.toward].label.as_str().into(),
+                percent(difference.shares[0]).into(),
+                percent(difference.shares[1]).into(),
+                difference.z.into(),
+            ]
+        });
+        vec![
+            heading,
+            Block::Table(Table::new(
+                [
+                    "name",
+                    "toward",
+                    &format!("of {first}"),
+                    &format!("of {second}"),
+                    "z",
+                ],
+                rows,
+            )),
+            Block::Aside(
+                "Each favors one scent in the model, and more of that scent's molecules have it."
+                    .to_owned(),
+            ),
+        ]
+    }
+}

@@ -1,0 +1,29 @@
+//! Texts, and what an LLM is told.
+
+use super::{Block, View};
+use crate::text::{Prompt, Summary};
+
+impl View for Summary {
+    fn blocks(&self) -> Vec<Block> {
+        let because = self.note.as_ref().map(|note| format!(", because {note}"));
+        vec![
+            Block::Paragraph(self.text.clone()),
+            Block::Aside(format!(
+                "Written by: {}{}",
+                self.writer,
+                because.unwrap_or_default()
+            )),
+        ]
+    }
+}
+
+impl View for Prompt {
+    fn blocks(&self) -> Vec<Block> {
+        vec![
+            Block::Heading("Instructions".to_owned()),
+            Block::Paragraph(self.instructions.clone()),
+            Block::Heading("Request".to_owned()),
+            Block::Verbatim(self.request.clone()),
+        ]
+    }
+}
