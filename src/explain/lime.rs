@@ -61,6 +61,7 @@ struct OwnFirst<'a> {
 
 impl Preferences for OwnFirst<'_> {
     const LEAST_SHARE: f64 = 0.015;
+    const LEAST_SUPPORT: f64 = 3.0;
 
     fn favor(&self, feature: u32) -> f64 {
         if self.own.contains(&feature) {

@@ -14,8 +14,7 @@ const FLOOR: f64 = 0.003;
 const LEAST_LOGIT_EFFECT: f64 = 0.3;
 /// The least effect on a plain number that matters, in standard deviations of the response.
 const LEAST_RELATIVE_EFFECT: f64 = 0.2;
-/// A feature must change in this many independent observations in each half.
-const LEAST_SUPPORT: f64 = 3.0;
+
 /// The number of ways in which the observations are halved. Each half chooses once.
 const HALVINGS: u32 = 20;
 /// The share of the trials that must confirm a finding.
@@ -61,6 +60,8 @@ pub(super) struct Term {
 pub(super) trait Preferences: Sync {
     /// The least share of the variation that a feature must explain to be worth a mention.
     const LEAST_SHARE: f64;
+    /// The effective number of clusters, in each half, in which a feature must change.
+    const LEAST_SUPPORT: f64;
 
     /// How much more a feature counts than its share of the variation; 1 for no preference.
     fn favor(&self, feature: u32) -> f64;
@@ -196,7 +197,9 @@ impl Surrogate {
         preferences: &P,
     ) -> Self {
         let supported = (0..features as u32)
-            .map(|feature| choosing.support(feature).min(testing.support(feature)) >= LEAST_SUPPORT)
+            .map(|feature| {
+                choosing.support(feature).min(testing.support(feature)) >= P::LEAST_SUPPORT
+            })
             .collect_vec();
         let preference = |feature: u32, chosen: &[u32]| {
             let free = !chosen

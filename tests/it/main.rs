@@ -7,6 +7,7 @@ mod command_line;
 mod data;
 mod examples;
 mod explanations;
+mod fact_check;
 mod language;
 mod models;
 mod molecules;

@@ -19,11 +19,13 @@ use crate::model::Scale;
 const TELLING_SHARE: f64 = 0.1;
 /// What lowers a scent is telling if other scents feel less than this share of the effect...
 const TELLING_RATIO: f64 = 0.6;
+/// ...and less than this much in all, in log-odds...
+const GENERAL_EFFECT: f64 = 1.0;
 /// ...and this share of other molecules have it.
 const TELLING_PREVALENCE: f64 = 0.02;
 
-/// A lower prevalence than this cannot be told from the background's few hundred molecules.
-const RARE: f64 = 0.005;
+/// Added to each share, so that the ratio of two small ones is not left to chance.
+const RARE: f64 = 0.02;
 
 pub(super) struct Fitted {
     pub molecules: usize,
@@ -42,13 +44,16 @@ struct Characteristic<'a> {
 impl Preferences for Characteristic<'_> {
     // Special cases are wanted: "sulfur" alone would explain garlic, onion and beef alike.
     const LEAST_SHARE: f64 = 0.004;
+    // A cluster is a whole space here, and the rarest scents have only ten in a half.
+    const LEAST_SUPPORT: f64 = 2.0;
 
+    /// How many times as common the feature is in the scent as elsewhere.
     fn favor(&self, feature: u32) -> f64 {
         let (share, elsewhere) = (
             self.shares[feature as usize],
             self.elsewhere[feature as usize],
         );
-        1.0 + 3.0 * share * (share / elsewhere.max(RARE)).ln().max(0.0)
+        ((share + RARE) / (elsewhere + RARE)).max(1.0)
     }
 
     fn clash(&self, _: u32, _: u32) -> bool {
@@ -85,10 +90,6 @@ pub(super) fn fit(
             (surrogate, ranked)
         }
         FitMethod::Select => {
-            let keys = bases
-                .iter()
-                .map(|base| scatter(base.smiles()))
-                .collect_vec();
             let others = rest
                 .into_iter()
                 .filter(|site| site.background && !site.labels.is_empty())
@@ -97,6 +98,7 @@ pub(super) fn fit(
                 shares: &shares,
                 elsewhere: &prevalence(&others, &vocabulary),
             };
+            let keys = paired_keys(&sites, &marks, &vocabulary);
             let surrogate = Surrogate::selected(&rows, &keys, vocabulary.len(), scale, &marks);
             let ranked = rank(&surrogate.terms, &marks, &others, &vocabulary);
             (surrogate, ranked)
@@ -131,6 +133,33 @@ pub(super) fn fit(
             })
             .try_collect()?,
     })
+}
+
+/// Keys that put molecules of one kind in opposite halves.
+///
+/// A rare scent has twenty molecules, and perhaps ten with the group that matters. Chance would
+/// often leave one half with too few of them to test it.
+fn paired_keys(sites: &[&Site], marks: &Characteristic, vocabulary: &Vocabulary) -> Vec<u64> {
+    let kind = |&place: &usize| {
+        let own = sites[place]
+            .own
+            .iter()
+            .filter_map(|&id| vocabulary.number(id));
+        let kind = own.sorted_by(|&a, &b| marks.favor(b).total_cmp(&marks.favor(a)));
+        (kind.collect_vec(), sites[place].molecule.smiles())
+    };
+    let mut keys = vec![0; sites.len()];
+    for pair in (0..sites.len())
+        .sorted_by_cached_key(kind)
+        .collect_vec()
+        .chunks(2)
+    {
+        let key = scatter(sites[pair[0]].molecule.smiles());
+        for (&place, key) in pair.iter().zip([key, !key]) {
+            keys[place] = key;
+        }
+    }
+    keys
 }
 
 /// Each term with its rank among those of its sign, and whether it is telling.
@@ -185,6 +214,7 @@ fn rank(
             } else {
                 let usual = usual(place);
                 let apart = usual / term.effect < TELLING_RATIO
+                    && -usual < GENERAL_EFFECT
                     && elsewhere >= TELLING_PREVALENCE
                     && share < elsewhere;
                 (term, (usual - term.effect) * elsewhere, apart)
