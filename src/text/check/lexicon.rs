@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use super::words::{matches, words};
+use super::words::{span, words};
 use crate::chem::{bundled_rows, groups};
 use crate::data::odorants;
 use crate::model::{Model, bundled};
@@ -38,10 +38,26 @@ pub(super) enum Role {
     Gain,
     /// "its".
     Own,
+    /// "that it already has".
+    Held,
+    /// "more than".
+    Beyond,
+    /// "less than".
+    Short,
     /// "would".
     If,
     /// "because".
     Because,
+    /// "since": a reason follows.
+    Cause,
+    /// "with": what follows narrows the name before it.
+    Narrowing,
+    /// "nearly all".
+    Many,
+    /// "a handful".
+    Few,
+    /// "%".
+    Percent,
     /// "strongest".
     First,
     /// "whereas", or a semicolon: the end of a clause.
@@ -54,8 +70,10 @@ pub(super) enum Role {
     Comma,
     /// The scent that is explained.
     Label,
-    /// Anything that says nothing about a finding.
+    /// A word that texts about findings are made of, and that says nothing of one.
     Plain,
+    /// A word that is in no list.
+    Unknown,
     /// What no finding says: "receptor".
     Foreign,
 }
@@ -78,6 +96,33 @@ pub(super) struct Term {
 impl Term {
     pub fn is(&self, role: Role) -> bool {
         self.meaning == Meaning::Word(role)
+    }
+
+    pub fn is_any(&self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.is(role))
+    }
+
+    pub fn is_filler(&self) -> bool {
+        self.is_any(&[
+            Role::Plain,
+            Role::Unknown,
+            Role::Narrowing,
+            Role::Many,
+            Role::Few,
+            Role::Percent,
+        ])
+    }
+
+    pub fn is_cue(&self) -> bool {
+        self.is_any(&[Role::Up, Role::Down])
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Meaning::Number(number) = self.meaning {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn is_name(&self) -> bool {
@@ -117,6 +162,8 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         (",", Role::Comma),
         ("and", Role::And),
         ("or", Role::Or),
+        ("nor", Role::Or),
+        ("%", Role::Percent),
     ];
     let model = bundled::open(bundled::SCENT).expect("the scent model should be bundled");
     let scents = model.outputs().iter().map(|output| output.label.as_str());
@@ -169,7 +216,17 @@ impl Lexicon {
             }
         }
         if let Some(name) = &brief.molecule {
+            let start = lexicon.own.len();
             lexicon.molecule(name, Meaning::Word(Role::Plain));
+            // "Vanillin's".
+            let possessive = |(phrase, _): &Entry| {
+                (
+                    [phrase.as_slice(), &["s".to_owned()]].concat(),
+                    Meaning::Word(Role::Own),
+                )
+            };
+            let possessives = lexicon.own[start..].iter().map(possessive).collect_vec();
+            lexicon.own.extend(possessives);
         }
         // "Musky" for musk, and "smoke" for smoky.
         let label = brief.scent.as_str();
@@ -212,21 +269,16 @@ impl Lexicon {
         let words = words(&self.masked(text));
         let (mut rest, mut terms) = (words.as_slice(), Vec::new());
         while let Some(word) = rest.first() {
-            let fits = |(phrase, _): &&Entry| {
-                (1..=rest.len()).contains(&phrase.len())
-                    && phrase
-                        .iter()
-                        .zip(rest)
-                        .all(|(pattern, word)| matches(pattern, word))
-            };
+            let entries = self.own.iter().chain(ENTRIES.iter());
+            let fitting = entries
+                .filter_map(|(phrase, meaning)| Some((span(phrase, rest)?, phrase, meaning)));
             // A whole word beats a stem: "adding" is not "add*".
-            let entries = self.own.iter().chain(ENTRIES.iter()).filter(fits);
-            let best = entries
+            let best = fitting
                 .rev()
-                .max_by_key(|(phrase, _)| (phrase.len(), !phrase.concat().contains('*')));
+                .max_by_key(|&(length, phrase, _)| (length, !phrase.concat().contains('*')));
             let (length, meaning) = best.map_or_else(
                 || (1, unlisted(word)),
-                |(phrase, meaning)| (phrase.len(), meaning.clone()),
+                |(length, _, meaning)| (length, meaning.clone()),
             );
             terms.push(Term {
                 text: rest[..length].join(" "),
@@ -258,7 +310,7 @@ impl Lexicon {
     }
 }
 
-/// A word that is in no list is plain English, unless it looks like chemistry.
+/// A word that is in no list: a number, something that looks like chemistry, or any other.
 fn unlisted(word: &str) -> Meaning {
     if word.starts_with(|c: char| c.is_ascii_digit())
         && let Ok(number) = word.parse()
@@ -274,7 +326,11 @@ fn unlisted(word: &str) -> Meaning {
     let formula = word.contains(|c: char| c.is_ascii_digit())
         || word.contains("cc") && !word.contains(['a', 'e', 'i', 'u']);
     let chemical = formula || endings.iter().any(|ending| stem.ends_with(ending)) && !common;
-    Meaning::Word(if chemical { Role::Foreign } else { Role::Plain })
+    Meaning::Word(if chemical {
+        Role::Foreign
+    } else {
+        Role::Unknown
+    })
 }
 
 #[cfg(test)]

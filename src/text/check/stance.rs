@@ -28,11 +28,9 @@ pub(super) struct Reading {
 impl Reading {
     pub fn new(terms: Vec<Term>, before: Option<&Self>) -> Self {
         let (mut parts, mut clause, mut start) = (Vec::<Part>::new(), 0, 0);
-        let cuts = terms.iter().positions(|term| {
-            [Role::Contrast, Role::Comma, Role::And]
-                .iter()
-                .any(|&role| term.is(role))
-        });
+        let cuts = terms
+            .iter()
+            .positions(|term| term.is_any(&[Role::Contrast, Role::Comma, Role::And]));
         for end in cuts.chain([terms.len()]) {
             let role_is = |role: Role| terms.get(end).is_some_and(|term| term.is(role));
             // ", and" starts a clause, unless it follows a bare item of a list.
@@ -63,6 +61,15 @@ impl Reading {
 
     pub fn has(&self, role: Role) -> bool {
         self.terms.iter().any(|term| term.is(role))
+    }
+
+    /// The terms of its part that come before the term `at`.
+    pub fn lead_up(&self, at: usize) -> &[Term] {
+        let start = self
+            .parts
+            .get(self.part_of(at))
+            .map_or(at, |part| part.terms.start);
+        &self.terms[start.min(at)..at]
     }
 
     fn of(&self, part: usize) -> &[Term] {
@@ -103,7 +110,15 @@ impl Reading {
         } else {
             return None;
         };
-        Some(direction.turned_if(self.holds(part, Role::Not) != self.holds(part, Role::Undone)))
+        // "Without it, the note fades."
+        let condition = part
+            .checked_sub(1)
+            .filter(|&before| !self.of(before).iter().any(Term::is_cue));
+        let undone = [part]
+            .into_iter()
+            .chain(condition)
+            .any(|part| self.holds(part, Role::Undone));
+        Some(direction.turned_if(self.holds(part, Role::Not) != undone))
     }
 
     fn last_said(&self, before: usize) -> Option<Direction> {
@@ -116,9 +131,7 @@ impl Reading {
     /// Whether a part gives its direction before its name, so that a list of more may follow.
     fn opens_list(&self, part: usize) -> bool {
         let terms = self.of(part);
-        let cue = terms
-            .iter()
-            .rposition(|term| term.is(Role::Up) || term.is(Role::Down));
+        let cue = terms.iter().rposition(Term::is_cue);
         cue.is_some() && cue < terms.iter().rposition(Term::is_name)
     }
 
@@ -129,7 +142,9 @@ impl Reading {
         let says = |other: &usize| self.said(*other).is_some();
         let before = (0..part).rev().find(says);
         let after = (part + 1..self.parts.len()).find(says);
-        let run = before.map_or(0, |before| before + 1)..=part;
+        // "The ester and the ketone do too."
+        let tail = (part + 1..after.unwrap_or(self.parts.len())).filter(|_| after.is_none());
+        let run = (before.map_or(0, |before| before + 1)..=part).chain(tail);
         let echoes = run.filter(near).any(|part| self.holds(part, Role::Same));
 
         let continues =
@@ -156,9 +171,10 @@ impl Reading {
     pub fn governor(&self, at: usize) -> Option<Role> {
         let before = self.terms[..at].iter().rev().take(REACH + 1);
         let mut roles = before.map_while(|term| match term.meaning {
-            Meaning::Word(role) => Some(role),
-            Meaning::Number(_) => Some(Role::Plain),
             Meaning::Named(_) => None,
+            Meaning::Word(Role::Held) => Some(Role::Own),
+            Meaning::Word(role) if !term.is_filler() => Some(role),
+            _ => Some(Role::Plain),
         });
         let mut own = None;
         // "Removing its ester" is a removal.
@@ -170,14 +186,24 @@ impl Reading {
             .or(own)
     }
 
-    /// The same, also where it comes before the whole list that holds the name.
+    /// The word such as "lacks" that ends the phrase of the name `at`: "a thiol, which it lacks".
+    pub fn afterword(&self, at: usize) -> Option<Role> {
+        let mut rest = self.terms[at + 1..]
+            .iter()
+            .take(2 * REACH)
+            .filter(|term| !term.is_filler() && !term.is(Role::Comma));
+        let (word, next) = (rest.next()?, rest.next());
+        let role = [Role::Held, Role::Lack]
+            .into_iter()
+            .find(|&role| word.is(role));
+        role.filter(|_| next.is_none_or(|next| !next.is_name() && !next.is(Role::Label)))
+    }
+
+    /// The same as the governor, also where it comes before the whole list that holds the name.
     pub fn list_governor(&self, at: usize) -> Option<Role> {
         self.governor(at).or_else(|| {
-            let joins = |term: &Term| {
-                [Role::Plain, Role::Comma, Role::And, Role::Or]
-                    .iter()
-                    .any(|&role| term.is(role))
-            };
+            let joins =
+                |term: &Term| term.is_filler() || term.is_any(&[Role::Comma, Role::And, Role::Or]);
             let (gap, term) = self.terms[..at]
                 .iter()
                 .rev()
@@ -196,7 +222,7 @@ impl Reading {
     pub fn outcome(&self, at: usize) -> Option<Direction> {
         let governs_name = |place: usize| {
             let next = (place + 1..self.terms.len())
-                .find(|&next| !self.terms[next].is(Role::Plain) && !self.terms[next].is(Role::Own));
+                .find(|&next| !self.terms[next].is_filler() && !self.terms[next].is(Role::Own));
             next.is_some_and(|next| {
                 next != at && self.terms[next].is_name() && next - place <= REACH
             })
@@ -217,6 +243,11 @@ impl Reading {
             }
         };
         let start = self.clause(at).start;
-        search(start..self.terms.len()).or_else(|| search(0..start))
+        let compared = self
+            .lead_up(at)
+            .iter()
+            .any(|term| term.text.ends_with("than"));
+        let said = search(start..self.terms.len()).or_else(|| search(0..start));
+        said.map(|said| said.turned_if(compared))
     }
 }
