@@ -1,6 +1,7 @@
 # make run [ARGS='predict vanillin']   the REPL, or a subcommand
 # make test                            the tests that need no data set and no network
-# make test-full                       the others: against the data sets and the Python oracles
+# make test-full                       the others: against the data sets, the Python oracles and,
+#                                      if SILLAGE_TEST_LLM is its URL, an LLM server
 # make lint                            formatting, clippy and the documentation's links
 # make setup                           only install RDKit and a C++ compiler, if they are missing
 
@@ -16,7 +17,7 @@ test: setup
 
 test-full: setup $(ORACLES)/ready
 	cargo run --locked -- data fetch
-	SILLAGE_PYTHON=$(CURDIR)/$(ORACLES)/bin/python cargo test --locked --test it -- --ignored
+	SILLAGE_PYTHON=$(CURDIR)/$(ORACLES)/bin/python cargo test --locked --test it -- --ignored $(if $(SILLAGE_TEST_LLM),,--skip a_real_server)
 
 lint: setup
 	cargo fmt --check

@@ -412,3 +412,16 @@ fn invert(mut matrix: Array2<f64>) -> Array2<f64> {
     }
     -matrix
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_success_passes_its_part_of_the_level_on_and_a_failure_does_not() {
+        // The parts of 0.06 are 0.03, 0.01 and 0.005.
+        assert_eq!(fallback(&[0.029, 0.039, 0.044], 0.06), [true, true, true]);
+        assert_eq!(fallback(&[0.031, 0.009, 0.014], 0.06), [false, true, true]);
+        assert_eq!(fallback(&[0.029, 0.041, 0.006], 0.06), [true, false, false]);
+    }
+}

@@ -10,7 +10,7 @@ const MAX_SHOWN: usize = 8;
 
 impl View for Scent {
     fn blocks(&self) -> Vec<Block> {
-        let heading = Block::Heading(format!("What makes a molecule {}", self.label));
+        let heading = Block::Heading(format!("Why molecules are called {}", self.label));
         let basis = format!(
             "{} of {}",
             counted(self.neighbors, "neighbor"),
@@ -25,7 +25,7 @@ impl View for Scent {
         let side = |raises: bool| {
             self.findings
                 .iter()
-                .filter(move |finding| (finding.effect > 0.0) == raises)
+                .filter(move |finding| finding.telling && (finding.effect > 0.0) == raises)
                 .take(MAX_SHOWN)
         };
         let row = |finding: &ScentFinding| -> [Cell; 5] {
@@ -42,17 +42,23 @@ impl View for Scent {
                 finding.share.into(),
             ]
         };
-        vec![
-            heading,
-            Block::Table(Table::new(
-                ["", "name", "effect", "t", "share"],
-                side(true).chain(side(false)).map(row),
-            )),
-            Block::Aside(format!(
-                "The share is that of the scent's molecules that have the feature. The fit correlates {:.2} with the model on {basis} ({}).",
-                self.correlation, self.data
-            )),
-        ]
+        let shown = Table::new(
+            ["", "name", "effect", "t", "share"],
+            side(true).chain(side(false)).map(row),
+        );
+        let others = match self.findings.len() - shown.rows().len() {
+            0 => String::new(),
+            count => format!(" .findings has {count} more, which say less about this scent."),
+        };
+        let aside = Block::Aside(format!(
+            "The share is that of the scent's molecules that have the feature. The fit correlates {:.2} with the model on {basis} ({}).{others}",
+            self.correlation, self.data
+        ));
+        let table = (!shown.rows().is_empty()).then_some(Block::Table(shown));
+        [Some(heading), table, Some(aside)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 

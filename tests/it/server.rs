@@ -7,6 +7,9 @@ use std::sync::{Arc, Mutex};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub path: String,
+    /// In lower case.
+    pub headers: Vec<String>,
+    pub body: String,
 }
 
 pub struct Server {
@@ -51,7 +54,14 @@ fn read(stream: &TcpStream) -> Request {
     let mut reader = BufReader::new(stream);
     let lines = reader.by_ref().lines().map(Result::unwrap);
     let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+    let headers: Vec<String> = head[1..].iter().map(|line| line.to_lowercase()).collect();
+    let length = headers
+        .iter()
+        .find_map(|line| line.strip_prefix("content-length: "));
+    let body = reader.take(length.map_or(0, |length| length.parse().unwrap()));
     Request {
         path: head[0].split(' ').nth(1).unwrap().to_owned(),
+        body: std::io::read_to_string(body).unwrap(),
+        headers,
     }
 }

@@ -54,6 +54,10 @@ pub(super) enum Role {
     Narrowing,
     /// "nearly all".
     Many,
+    /// "every".
+    All,
+    /// "retains".
+    Kept,
     /// "a handful".
     Few,
     /// "%".
@@ -108,6 +112,7 @@ impl Term {
             Role::Unknown,
             Role::Narrowing,
             Role::Many,
+            Role::All,
             Role::Few,
             Role::Percent,
         ])
@@ -178,7 +183,9 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let roles = roles
         .chain(marks)
         .map(|(phrase, role)| (words(phrase), Meaning::Word(role)));
-    let foreign = foreign.map(|(phrase, role)| (words(phrase), Meaning::Word(role)));
+    let foreign = foreign.cartesian_product(["", "y"]);
+    let foreign = foreign
+        .map(|((phrase, role), ending)| (words(&format!("{phrase}{ending}")), Meaning::Word(role)));
     names.chain(roles).chain(foreign).collect()
 });
 
@@ -233,8 +240,10 @@ impl Lexicon {
         let stem = ["ellic", "eous", "ous", "ic", "y", "e", "al"]
             .into_iter()
             .find_map(|ending| label.strip_suffix(ending));
-        let forms = ["", "e", "y", "iness", "yness", "ness", "ish"]
-            .map(|ending| format!("{}{ending}", stem.unwrap_or(label)));
+        let forms = [
+            "", "e", "y", "ey", "ier", "er", "iness", "yness", "ness", "ish",
+        ]
+        .map(|ending| format!("{}{ending}", stem.unwrap_or(label)));
         let forms = forms.iter().map(|form| words(form)).filter(|form| {
             !ENTRIES
                 .iter()

@@ -12,8 +12,16 @@ pub(super) fn faults(statement: &Statement, earlier: &[&Claim]) -> Vec<Fault> {
     let mut faults = Vec::new();
     for &(at, claim) in &statement.named {
         // "Molecules without sulfur score higher than those with sulfur."
-        let again = statement.named.iter().any(|&(place, other)| place < at && other == claim);
-        if again && reading.lead_up(at).iter().any(|term| term.text.ends_with("than")) {
+        let again = statement
+            .named
+            .iter()
+            .any(|&(place, other)| place < at && other == claim);
+        if again
+            && reading
+                .lead_up(at)
+                .iter()
+                .any(|term| term.text.ends_with("than"))
+        {
             continue;
         }
         let name = || claim.name.clone();
@@ -138,7 +146,15 @@ fn is_misranked(statement: &Statement, at: usize, claim: &Claim) -> bool {
     if inside.clone().any(outdoes) {
         return true;
     }
-    let superlatives = clause.clone().filter(|&place| terms[place].is(Role::First));
+    // "A ketone, though rare, raises it most": the clauses up to the next name are about this one.
+    let next = statement
+        .named
+        .iter()
+        .find(|(place, _)| *place >= clause.end);
+    let end = next.map_or(terms.len(), |&(place, _)| {
+        statement.reading.clause(place).start
+    });
+    let superlatives = (clause.start..end).filter(|&place| terms[place].is(Role::First));
     let mut crowned = superlatives.filter_map(|superlative| {
         inside
             .clone()

@@ -182,7 +182,7 @@ impl Reading {
             own = own.or((role == Role::Own).then_some(role));
             ![Role::Plain, Role::Own, Role::Same].contains(&role)
         });
-        role.filter(|role| [Role::Removal, Role::Lack, Role::Gain].contains(role))
+        role.filter(|role| [Role::Removal, Role::Lack, Role::Gain, Role::Kept].contains(role))
             .or(own)
     }
 
@@ -201,9 +201,11 @@ impl Reading {
 
     /// The same as the governor, also where it comes before the whole list that holds the name.
     pub fn list_governor(&self, at: usize) -> Option<Role> {
-        self.governor(at).or_else(|| {
-            let joins =
-                |term: &Term| term.is_filler() || term.is_any(&[Role::Comma, Role::And, Role::Or]);
+        let own = self.governor(at);
+        let shared = own.filter(|&role| role != Role::Own).or_else(|| {
+            let joins = |term: &Term| {
+                term.is_filler() || term.is_any(&[Role::Comma, Role::And, Role::Or, Role::Own])
+            };
             let (gap, term) = self.terms[..at]
                 .iter()
                 .rev()
@@ -215,7 +217,8 @@ impl Reading {
                 .iter()
                 .any(|term| term.is(Role::And) || term.is(Role::Or));
             (term.is_name() && listed).then(|| self.list_governor(previous))?
-        })
+        });
+        shared.or(own)
     }
 
     /// What the words from the start of the clause of `at` say of a neighbor's score or note.
@@ -236,7 +239,13 @@ impl Reading {
                 free.iter()
                     .any(|term| roles.iter().any(|&role| term.is(role)))
             };
-            if any(&[Role::Down, Role::Not, Role::Lack, Role::Removal]) {
+            if any(&[
+                Role::Down,
+                Role::Not,
+                Role::Lack,
+                Role::Removal,
+                Role::Undone,
+            ]) {
                 Some(Direction::Lowers)
             } else {
                 any(&[Role::Up, Role::Gain]).then_some(Direction::Raises)

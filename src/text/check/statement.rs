@@ -13,7 +13,7 @@ use crate::text::{About, Brief, Citation, Claim};
 /// How many terms after a finding's name its definition may reach.
 const DEFINITION_REACH: usize = 12;
 /// So many unknown words between two commas are about something other than the findings.
-const DIGRESSION: usize = 3;
+const DIGRESSION: usize = 2;
 
 /// One sentence, matched to the findings.
 pub(super) struct Statement<'brief, 'text> {
@@ -141,7 +141,11 @@ impl<'brief, 'text> Statement<'brief, 'text> {
         self.named.iter().any(|&(place, claim)| {
             let between = &self.reading.terms[place.min(at) + 1..place.max(at)];
             let narrowed = between.first().is_some_and(|next| next.is(Role::Narrowing));
-let reach = if place < at || narrowed { DEFINITION_REACH } else { 2 };
+            let reach = if place < at || narrowed {
+                DEFINITION_REACH
+            } else {
+                2
+            };
             let apart = |term: &Term| term.is_cue() || term.is_any(&[Role::Contrast, Role::Same]);
             let listed = between
                 .iter()
@@ -193,6 +197,7 @@ let reach = if place < at || narrowed { DEFINITION_REACH } else { 2 };
         let (lost, gained) = (among(&lost), among(&gained));
         let changed = lost || gained || worded.iter().any(|change| change.contains(text));
         let wrong = match self.reading.governor(at) {
+            Some(Role::Kept) => lost || gained,
             Some(Role::Gain) => !gained && (lost || !changed),
             Some(Role::Removal | Role::Lack) => !lost && (gained || !changed),
             _ => false,

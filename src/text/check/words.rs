@@ -35,7 +35,7 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\beight\b", "8"),
     (r"\bnine\b", "9"),
     (r"\bten\b", "10"),
-    (r"\btwelve\b", "12"),
+    (r"\btwelve\b|\ba dozen\b", "12"),
     (r"\bper ?cent\b", "%"),
     // The ways to say "8+ carbons".
     (
@@ -59,7 +59,9 @@ pub(super) fn words(text: &str) -> Vec<String> {
             .collect()
     });
     static RATIO: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"\b(one|two|three|\d+) (?:in|out of|of) (?:every )?(two|three|\d+)\b")
+        regex(
+            r"\b(one|two|three|\d+) (?:in|out of|in every|of every|out of every) (two|three|\d+)\b",
+        )
     });
     static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\d*\.\d+|[\p{L}\d]+\*?|[,;=%]|~"));
 

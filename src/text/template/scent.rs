@@ -8,6 +8,9 @@ use crate::model::ODORLESS;
 use crate::text::english::{capitalized, counted, list, per_hundred, percent, with_article};
 use crate::text::{About, Audience, Direction, Length, Style};
 
+/// A group and its special case are one thing to a reader if their shares are this close.
+const SAME_SHARE: f64 = 0.15;
+
 pub(super) fn draft(scent: &Scent, style: &Style) -> Draft {
     let mut draft = Draft::about(&scent.label);
     let (raising, lowering) = named(scent, style.length);
@@ -71,23 +74,29 @@ pub(super) fn draft(scent: &Scent, style: &Style) -> Draft {
 /// "A lactone is for it and a δ-lactone against" can be true, yet it reads as a contradiction, so
 /// only the table has the second.
 fn named(scent: &Scent, length: Length) -> (Vec<&ScentFinding>, Vec<&ScentFinding>) {
-    let telling = scent.findings.iter().filter(|finding| finding.telling);
-    let (mut raising, mut lowering): (Vec<_>, Vec<_>) =
-        telling.partition(|finding| finding.effect > 0.0);
-    raising.truncate(length.findings());
-    lowering.retain(|against| {
-        !raising
-            .iter()
-            .any(|it| it.feature.is_kin_of(&against.feature))
-    });
-    lowering.truncate(length.findings());
+    let (mut raising, mut lowering): (Vec<&ScentFinding>, Vec<&ScentFinding>) = Default::default();
+    for finding in scent.findings.iter().filter(|finding| finding.telling) {
+        let kin = |named: &&&ScentFinding| named.feature.is_kin_of(&finding.feature);
+        let mut kin = raising.iter().chain(&lowering).filter(kin);
+        let (repeats, side) = if finding.effect > 0.0 {
+            (
+                kin.any(|named| (named.share - finding.share).abs() < SAME_SHARE),
+                &mut raising,
+            )
+        } else {
+            (kin.next().is_some(), &mut lowering)
+        };
+        if !repeats && side.len() < length.findings() {
+            side.push(finding);
+        }
+    }
     (raising, lowering)
 }
 
 /// "a coconut note".
 fn note(label: &str) -> String {
     match label {
-        ODORLESS => "a lack of smell".to_owned(),
+        ODORLESS => "odorlessness".to_owned(),
         _ => format!("{} note", with_article(label)),
     }
 }
