@@ -56,3 +56,13 @@ fn the_texts_that_the_check_was_built_on_are_judged_rightly() {
             .all(|&share| share >= 0.95)
     );
 }
+
+/// These are the figures in the manual, so the check must never be fitted to this file.
+#[test]
+fn texts_that_the_check_never_saw_are_judged_rightly() {
+    assert!(
+        judged("texts_blind.jsonl")
+            .iter()
+            .all(|&share| share >= 0.9)
+    );
+}

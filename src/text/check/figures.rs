@@ -11,6 +11,8 @@ use crate::text::{About, Claim};
 
 /// How far a round share may be from the true one, in hundredths: "over half" for 56%.
 const ROUNDING: f64 = 7.0;
+/// The least share, in hundredths, that "nearly all" can mean.
+const NEARLY_ALL: u32 = 80;
 
 pub(super) fn faults(statement: &Statement) -> Vec<Fault> {
     let Statement {
@@ -86,7 +88,14 @@ pub(super) fn faults(statement: &Statement) -> Vec<Fault> {
             && let About::Pattern {
                 percent: Some(percent),
             } = claim.about
-            && (counts(if percent < 50 { Role::Many } else { Role::Few })
+            && (counts(Role::Many)
+                && percent
+                    < if term.text.contains(' ') {
+                        NEARLY_ALL
+                    } else {
+                        50
+                    }
+                || counts(Role::Few) && percent >= 50
                 || counts(Role::All) && percent < 100)
         {
             faults.push(misquoted(claim));

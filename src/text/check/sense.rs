@@ -119,7 +119,8 @@ fn is_misranked(statement: &Statement, at: usize, claim: &Claim) -> bool {
     else {
         return false;
     };
-    let (terms, clause) = (&statement.reading.terms, statement.reading.clause(at));
+    let reading = statement.reading;
+    let (terms, clause) = (&reading.terms, reading.clause(at));
     let inside = statement
         .named
         .iter()
@@ -151,14 +152,23 @@ fn is_misranked(statement: &Statement, at: usize, claim: &Claim) -> bool {
         .named
         .iter()
         .find(|(place, _)| *place >= clause.end);
-    let end = next.map_or(terms.len(), |&(place, _)| {
-        statement.reading.clause(place).start
+    let end = next.map_or(terms.len(), |&(place, _)| reading.clause(place).start);
+    let superlatives = (clause.start..end).filter(|&place| {
+        let after_verb = || reading.lead_up(place).iter().any(Term::is_cue);
+        terms[place].is(Role::First)
+            || terms[place].text == "most"
+                && after_verb()
+                && terms
+                    .get(place + 1)
+                    .is_none_or(|next| !next.is(Role::Label) && next.text != "of")
     });
-    let superlatives = (clause.start..end).filter(|&place| terms[place].is(Role::First));
     let mut crowned = superlatives.filter_map(|superlative| {
-        inside
-            .clone()
-            .min_by_key(|(place, _)| place.abs_diff(superlative))
+        inside.clone().min_by_key(|&&(place, _)| {
+            (
+                reading.part_of(place) != reading.part_of(superlative),
+                place.abs_diff(superlative),
+            )
+        })
     });
     let follows_first = |&(place, other): &(usize, &Claim)| {
         other == first && place < at && !terms[place..at].iter().any(Term::is_cue)

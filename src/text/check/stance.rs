@@ -80,7 +80,7 @@ impl Reading {
         self.of(part).iter().any(|term| term.is(role))
     }
 
-    fn part_of(&self, at: usize) -> usize {
+    pub fn part_of(&self, at: usize) -> usize {
         self.parts.partition_point(|part| part.terms.end <= at)
     }
 
