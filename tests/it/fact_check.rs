@@ -57,7 +57,7 @@ fn the_texts_that_the_check_was_built_on_are_judged_rightly() {
     );
 }
 
-/// These are the figures in the manual, so the check must never be fitted to this file.
+/// The figures in the manual come from this file, so a new figure needs new texts.
 #[test]
 fn texts_that_the_check_never_saw_are_judged_rightly() {
     assert!(

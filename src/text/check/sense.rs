@@ -164,8 +164,10 @@ fn is_misranked(statement: &Statement, at: usize, claim: &Claim) -> bool {
     });
     let mut crowned = superlatives.filter_map(|superlative| {
         inside.clone().min_by_key(|&&(place, _)| {
+            let apart = reading.part_of(place) != reading.part_of(superlative);
             (
-                reading.part_of(place) != reading.part_of(superlative),
+                apart,
+                apart && place > superlative,
                 place.abs_diff(superlative),
             )
         })
