@@ -7,7 +7,7 @@ use itertools::{EitherOrBoth, Itertools};
 use serde::{Deserialize, Serialize};
 
 use super::rdkit::Mol;
-use super::{ChemError, Count, Environment, Molecule, maccs};
+use super::{ChemError, Count, Environment, Molecule, maccs, topological};
 
 /// The largest Morgan radius.
 const MAX_RADIUS: u32 = 8;
@@ -44,6 +44,9 @@ enum Kind {
         counts: bool,
     },
     Maccs,
+    Rdkit,
+    Torsions,
+    AtomPairs,
 }
 
 /// The features that a molecule has, each with its count.
@@ -101,6 +104,31 @@ impl Fingerprint {
         })
     }
 
+    /// A molecule's RDKit fingerprint: 2,048 bits for its fragments of up to seven bonds.
+    pub fn rdkit(molecule: &Molecule) -> Result<Self, ChemError> {
+        Ok(Self {
+            kind: Kind::Rdkit,
+            features: topological::subgraphs(molecule)?,
+        })
+    }
+
+    /// A molecule's topological torsions, as counts folded to 2,048. Those of a three-membered ring
+    /// depend on the order of the atoms, which is that of the canonical SMILES.
+    pub fn torsions(molecule: &Molecule) -> Result<Self, ChemError> {
+        Ok(Self {
+            kind: Kind::Torsions,
+            features: topological::torsions(molecule.graph()),
+        })
+    }
+
+    /// A molecule's atom pairs, as counts folded to 2,048.
+    pub fn atom_pairs(molecule: &Molecule) -> Result<Self, ChemError> {
+        Ok(Self {
+            kind: Kind::AtomPairs,
+            features: topological::atom_pairs(molecule.graph()),
+        })
+    }
+
     /// The features that occur, by identifier.
     pub fn features(&self) -> &[Count] {
         &self.features
@@ -119,6 +147,7 @@ impl Fingerprint {
         match self.kind {
             Kind::Morgan { bits, .. } => bits,
             Kind::Maccs => Some(maccs::KEY_COUNT + 1),
+            Kind::Rdkit | Kind::Torsions | Kind::AtomPairs => Some(topological::SIZE),
         }
     }
 
@@ -155,13 +184,16 @@ impl Fingerprint {
 /// Says what kind of fingerprint it is.
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Kind::Morgan {
-            radius,
-            bits,
-            counts,
-        } = self.kind
-        else {
-            return f.write_str("MACCS keys");
+        let (radius, bits, counts) = match self.kind {
+            Kind::Morgan {
+                radius,
+                bits,
+                counts,
+            } => (radius, bits, counts),
+            Kind::Maccs => return f.write_str("MACCS keys"),
+            Kind::Rdkit => return f.write_str("RDKit fingerprint bits"),
+            Kind::Torsions => return f.write_str("torsion counts"),
+            Kind::AtomPairs => return f.write_str("atom pair counts"),
         };
         let what = if counts { "counts" } else { "bits" };
         match bits {

@@ -1,5 +1,6 @@
-//! Chemistry: molecules, patterns, fingerprints, named groups and SELFIES.
+//! Chemistry: molecules, patterns, fingerprints, descriptors, named groups and SELFIES.
 
+pub mod descriptors;
 pub mod element;
 mod environment;
 mod error;
@@ -8,10 +9,12 @@ mod graph;
 pub mod groups;
 pub mod maccs;
 mod molecule;
+mod paths;
 mod pattern;
 mod rdkit;
 pub mod selfies;
 pub mod smiles;
+mod topological;
 
 pub use environment::Fragment;
 pub use error::ChemError;

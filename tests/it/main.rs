@@ -5,6 +5,7 @@
 
 mod command_line;
 mod data;
+mod descriptors;
 mod examples;
 mod explanations;
 mod fact_check;

@@ -41,6 +41,26 @@ def describe(smiles: list[str]) -> list[dict[str, Any]]:
     ]
 
 
+def descriptors(smiles: list[str]) -> dict[str, Any]:
+    """The names of RDKit's descriptors, and their values for each molecule; None where there is none."""
+    rows = (Descriptors.CalcMolDescriptors(m, np.nan).values() for m in map(Chem.MolFromSmiles, smiles))
+    return {
+        "names": [name for name, _ in Descriptors.descList],
+        "values": [[float(value) if np.isfinite(value) else None for value in row] for row in rows],
+    }
+
+
+def path_fingerprints(smiles: list[str]) -> list[list[list[tuple[int, int]]]]:
+    """The RDKit fingerprint, the torsions and the atom pairs of each molecule, as features with counts."""
+    paths = rdFingerprintGenerator.GetRDKitFPGenerator()
+    counted = [rdFingerprintGenerator.GetTopologicalTorsionGenerator(), rdFingerprintGenerator.GetAtomPairGenerator()]
+    return [
+        [[(bit, 1) for bit in paths.GetFingerprint(m).GetOnBits()]]
+        + [sorted(generator.GetCountFingerprint(m).GetNonzeroElements().items()) for generator in counted]
+        for m in map(Chem.MolFromSmiles, smiles)
+    ]
+
+
 def multilabel_scores(case: dict[str, Any]) -> dict[str, list[float]]:
     """AUROC, AUPRC, precision, recall and F1 for each way of averaging."""
     truth, scores, predicted = (np.array(case[key]) for key in ("truth", "scores", "predicted"))

@@ -216,6 +216,28 @@ double Mol::weight() const {
   return weight;
 }
 
+double Mol::mass(std::uint32_t atom) const { return mol_->getAtomWithIdx(atom)->getMass(); }
+
+std::uint32_t Mol::unpaired_electrons() const {
+  std::uint32_t electrons = 0;
+  for (const auto *atom : mol_->atoms()) {
+    electrons += atom->getNumRadicalElectrons();
+  }
+  return electrons;
+}
+
+rust::Vec<Ring> Mol::rings() const {
+  rust::Vec<Ring> rings;
+  for (const auto &atoms : mol_->getRingInfo()->atomRings()) {
+    Ring ring;
+    for (const int atom : atoms) {
+      ring.atoms.push_back(static_cast<std::uint32_t>(atom));
+    }
+    rings.push_back(std::move(ring));
+  }
+  return rings;
+}
+
 rust::Vec<Count> Mol::morgan(std::uint32_t radius) const {
   const MorganCounts found(RDKit::MorganFingerprints::getFingerprint(*mol_, radius));
   rust::Vec<Count> counts;

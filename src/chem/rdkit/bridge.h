@@ -16,6 +16,7 @@ struct Atom;
 struct Bond;
 struct Count;
 struct Environment;
+struct Ring;
 
 class Mol {
 public:
@@ -26,6 +27,9 @@ public:
   rust::Vec<Bond> bonds() const;
   rust::Vec<std::uint8_t> kekule_orders() const;
   double weight() const;
+  double mass(std::uint32_t atom) const;
+  std::uint32_t unpaired_electrons() const;
+  rust::Vec<Ring> rings() const;
   rust::Vec<Count> morgan(std::uint32_t radius) const;
   rust::Vec<Environment> environments(std::uint32_t radius) const;
   rust::Vec<std::uint32_t> maccs() const;

@@ -121,6 +121,12 @@ mod ffi {
         radius: u32,
     }
 
+    /// A ring of a molecule.
+    struct Ring {
+        /// The indices of its atoms, in order around it.
+        atoms: Vec<u32>,
+    }
+
     unsafe extern "C++" {
         include!("sillage/src/chem/rdkit/bridge.h");
 
@@ -146,6 +152,12 @@ mod ffi {
         fn kekule_orders(self: &Mol) -> Result<Vec<u8>>;
         /// The molecular weight.
         fn weight(self: &Mol) -> Result<f64>;
+        /// The mass of one atom, without its hydrogens.
+        fn mass(self: &Mol, atom: u32) -> Result<f64>;
+        /// The number of unpaired electrons.
+        fn unpaired_electrons(self: &Mol) -> Result<u32>;
+        /// The symmetrized smallest set of smallest rings.
+        fn rings(self: &Mol) -> Result<Vec<Ring>>;
         /// The unfolded Morgan counts, by identifier.
         fn morgan(self: &Mol, radius: u32) -> Result<Vec<Count>>;
         /// Where each Morgan feature occurs, by identifier.

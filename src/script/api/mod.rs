@@ -7,6 +7,7 @@
 
 mod arguments;
 mod data;
+mod descriptors;
 mod document;
 mod explain;
 mod math;
@@ -32,6 +33,7 @@ use crate::text::{Prompt, Summary};
 pub(super) fn topics() -> Vec<(&'static str, Module)> {
     vec![
         ("Molecules", exported_module!(molecule::functions)),
+        ("Descriptors", exported_module!(descriptors::functions)),
         ("Models", exported_module!(model::functions)),
         ("Explanations", exported_module!(explain::functions)),
         ("Scents", exported_module!(scent::functions)),
