@@ -1,5 +1,6 @@
 //! Chemistry: molecules, patterns, fingerprints, descriptors, named groups and SELFIES.
 
+mod conjugation;
 pub mod descriptors;
 pub mod element;
 mod environment;

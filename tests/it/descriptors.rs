@@ -13,7 +13,7 @@ const ODD: &str = "C O N S [He] [Na+] [Cl-] [NH4+] [CH3] [CH2] C[O] O=O C#N [2H]
     [13CH4] CC(=O)[O-] C[N+](C)(C)C O=[N+]([O-])c1ccccc1 [NH3+]CC(=O)[O-] CN=[N+]=[N-] C[Se]C \
     C[Si](C)(C)C C[Hg]C OB(O)O COP(=O)(O)O CS(=O)CC CS(N)(=O)=O FS(F)(F)(F)(F)F FC(Cl)(Br)I C1CC1 \
     CC1OC1C CC1CN1C C1CCC1 C12C3C4C1C5C2C3C45 C1C2CC3CC1CC(C2)C3 C1CCC2(CC1)CCCC2 CC1CCC(C)CC1 \
-    C1CCC2CCCCC2C1 CC=C=CC c1cc[nH]c1 c1cc[nH+]cc1 Cn1cnc2c1c(=O)n(C)c(=O)n2C";
+    C1CCC2CCCCC2C1 CC=C=CC c1ncsc#1 CS1=CNCC1 CP=CO c1cc[nH]c1 c1cc[nH+]cc1 Cn1cnc2c1c(=O)n(C)c(=O)n2C";
 
 fn odd() -> Vec<Molecule> {
     let smiles = ODD.split_whitespace();
@@ -92,6 +92,7 @@ fn odd_and_huge_molecules_are_described() {
         format!("C1{}C1", "C".repeat(198)),
         "C12C3C4C1C5C2C3C45".repeat(3),
         "C([2H])([2H])".repeat(60),
+        "C([2H])([2H])".repeat(150),
         "[H+]".to_owned(),
         "[H][H]".to_owned(),
     ];
@@ -108,6 +109,11 @@ fn odd_and_huge_molecules_are_described() {
     let mercury = described("C[Hg]C");
     assert!(mercury["BCUT2D_MWHI"].is_nan() && mercury["MaxPartialCharge"].is_nan());
     assert_eq!(described("[CH2]")["NumRadicalElectrons"], 2.0);
+}
+
+#[test]
+fn a_hypervalent_sulfur_does_not_conjugate_in_any_version_of_rdkit() {
+    assert!((described("CS1=CNCC1")["HallKierAlpha"] - 0.18).abs() < 1e-9);
 }
 
 #[test]
@@ -151,7 +157,7 @@ fn descriptors_equal_those_of_rdkit_in_python() {
         names: Vec<String>,
         values: Vec<Vec<Option<f64>>>,
     }
-    let mut worst_share: f64 = 0.0;
+    let mut differences = 0;
     for molecules in populations() {
         let Expected { names, values } = ask("descriptors", &molecules);
         assert_eq!(
@@ -172,10 +178,10 @@ fn descriptors_equal_those_of_rdkit_in_python() {
         for (name, misses) in misses {
             let (count, some) = (misses.len(), misses.iter().take(8).join("; "));
             println!("{name} differs on {count} of {}: {some}", molecules.len());
-            worst_share = worst_share.max(count as f64 / molecules.len() as f64);
+            differences += count;
         }
     }
-    assert!(worst_share <= 0.01);
+    assert_eq!(differences, 0);
 }
 
 #[test]

@@ -40,10 +40,9 @@ impl Curve {
             (CL, Hybridization::Sp3) => [11.0, 9.69, 1.35],
             (BR, Hybridization::Sp3) => [10.08, 8.47, 1.16],
             (I, Hybridization::Sp3) => [9.9, 7.96, 0.96],
-            (S, Hybridization::Sp3) => [10.14, 9.13, 1.38],
             (S, Hybridization::Sp2) => [10.88, 9.49, 1.33],
-            (S, Hybridization::Other) if oxygens == 1 => [10.14, 9.13, 1.38],
             (S, Hybridization::Other) if oxygens == 2 => [12.0, 10.81, 1.2],
+            (S, Hybridization::Sp3 | Hybridization::Other) => [10.14, 9.13, 1.38],
             (P, Hybridization::Sp3) => [8.9, 8.24, 0.96],
             (P, Hybridization::Sp2) => [9.665, 8.53, 0.735],
             (SI, Hybridization::Sp3) => [7.3, 6.567, 0.657],
@@ -80,7 +79,15 @@ impl Charges {
         let known: Vec<_> = (0..size).map(|atom| Curve::of(structure, atom)).collect();
         let curves = known.iter().map(|curve| curve.unwrap_or(Curve([0.0; 3])));
         let curves: Vec<Curve> = curves.collect();
-        let cations: Vec<f64> = curves.iter().map(|curve| curve.at(1.0)).collect();
+        let cations: Vec<f64> = (structure.atoms.iter().zip(&curves))
+            .map(|(atom, curve)| {
+                if atom.element == H {
+                    PROTON
+                } else {
+                    curve.at(1.0)
+                }
+            })
+            .collect();
         let mut values = delocalized(structure);
         let (mut on_hydrogen, mut pulls) = (vec![0.0; size], vec![0.0; size]);
         for round in 1..=ROUNDS {

@@ -19,7 +19,8 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::{ChemError, Molecule, bundled_rows, element};
+use super::{ChemError, Molecule, bundled_rows, conjugation, element};
+use atom_set::AtomSet;
 use counts::Counts;
 use electrons::Charges;
 use smarts::Query;
@@ -65,7 +66,12 @@ pub fn all() -> &'static [Descriptor] {
 /// The value of each descriptor, in the order of [`all`]. One that is not defined for the molecule,
 /// such as a partial charge next to a metal, is NaN.
 pub fn of(molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
-    let structure = &Structure::new(molecule)?;
+    // Only dozens of deuterium or tritium atoms, which the limit on size leaves out, get past this.
+    if molecule.graph().atoms.len() > AtomSet::CAPACITY {
+        return Ok(vec![f64::NAN; all().len()]);
+    }
+    let graph = conjugation::settled(molecule.graph());
+    let structure = &Structure::new(molecule, &graph)?;
     let states = electrons::states(structure);
     let charges = Charges::new(structure);
     let [logp, refractivity] = crippen::shares(structure);

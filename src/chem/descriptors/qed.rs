@@ -23,6 +23,7 @@ const CURVES: [[f64; 8]; 8] = [
 
 static ACCEPTORS: LazyLock<Vec<Query>> = LazyLock::new(|| queries("acceptor"));
 static ALERTS: LazyLock<Vec<Query>> = LazyLock::new(|| queries("alert"));
+static ALIPHATIC: LazyLock<Query> = LazyLock::new(|| Query::bundled("[A;R][!a]"));
 
 fn queries(wanted: &str) -> Vec<Query> {
     let rows = bundled_rows(include_str!("qed.tsv")).filter(|[kind, _]| *kind == wanted);
@@ -56,12 +57,10 @@ pub fn of(structure: &Structure, counts: &Counts, weight: f64, logp: f64, polar_
     (sum / weights).exp()
 }
 
-/// QED's own count: the rings that survive the loss of each aliphatic ring atom that has an
-/// aliphatic neighbor.
+/// QED's own count: the rings that survive the loss of each aliphatic ring atom that has a single
+/// bond to an aliphatic atom.
 fn aromatic_rings(structure: &Structure) -> usize {
-    let aliphatic = structure.all - structure.aromatic;
-    let lost = (aliphatic & structure.around(aliphatic)).filter(|i| structure.atoms[i].rings > 0);
-    let kept = structure.all - lost;
+    let kept = structure.all - ALIPHATIC.starts(structure, structure.all);
     let (mut unseen, mut parts) = (kept, 0);
     while let Some(start) = unseen.iter().next() {
         let mut front = AtomSet::EMPTY.with(start);

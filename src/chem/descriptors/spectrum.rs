@@ -10,12 +10,15 @@ const MAX_SWEEPS: usize = 60;
 
 /// BCUT: the highest and lowest eigenvalues of Burden's matrix with `property` on its diagonal.
 pub fn bcut(structure: &Structure, property: &[f64]) -> [f64; 2] {
-    let size = property.len();
+    let heavy: Vec<usize> = structure.heavy().iter().collect();
+    let size = heavy.len();
     let mut matrix = vec![UNBONDED; size * size];
-    for (atom, &value) in property.iter().enumerate() {
-        matrix[atom * size + atom] = value;
+    for (row, &atom) in heavy.iter().enumerate() {
+        matrix[row * size + row] = property[atom];
         for link in &structure.links[atom] {
-            matrix[atom * size + link.atom] = order(&structure.bonds[link.bond]).sqrt().recip();
+            if let Ok(column) = heavy.binary_search(&link.atom) {
+                matrix[row * size + column] = order(&structure.bonds[link.bond]).sqrt().recip();
+            }
         }
     }
     super::extremes(eigenvalues(matrix, size))

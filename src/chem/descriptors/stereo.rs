@@ -37,7 +37,10 @@ pub fn spacial_score(structure: &Structure) -> f64 {
         let ring = 1 + usize::from(atom.rings > 0 && !atom.aromatic);
         hybridization * stereo * ring * structure.degree(index).pow(2)
     });
-    scores.sum::<usize>() as f64 / structure.heavy().len() as f64
+    match structure.heavy().len() {
+        0 => f64::NAN,
+        heavy => scores.sum::<usize>() as f64 / heavy as f64,
+    }
 }
 
 /// Whether an atom would hold a configuration if its substituents differed.

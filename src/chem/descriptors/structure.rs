@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::atom_set::AtomSet;
 use super::number;
-use crate::chem::{Atom, Bond, ChemError, Link, Molecule, bundled_rows, element};
+use crate::chem::{Atom, Bond, ChemError, Graph, Link, Molecule, bundled_rows, element};
 
 /// The constants of an element.
 pub struct Element {
@@ -58,10 +58,9 @@ pub struct Structure<'a> {
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(molecule: &'a Molecule) -> Result<Self, ChemError> {
-        let graph = molecule.graph();
+    /// `graph` is the molecule's, and must fit in an [`AtomSet`].
+    pub fn new(molecule: &Molecule, graph: &'a Graph) -> Result<Self, ChemError> {
         let (atoms, links) = (graph.atoms.as_slice(), graph.adjacency());
-        ChemError::check_limit(molecule.smiles(), "atoms", atoms.len(), AtomSet::CAPACITY)?;
         let toolkit = molecule.rdkit()?;
 
         let mut by_element = vec![AtomSet::EMPTY; ELEMENTS.len() + 1];

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::entropy;
-use super::structure::{Element, Structure, order, valence_degree};
+use super::structure::{Element, Structure, valence_degree};
 use crate::chem::element::{BR, C, CL, F, H, I, N, O, P, S};
-use crate::chem::{Atom, Hybridization, paths};
+use crate::chem::{Atom, Bond, Hybridization, paths};
 
 /// Bertz's index tells atoms apart by their distances to this many of the nearest.
 const BERTZ_REACH: usize = 100;
@@ -103,6 +103,15 @@ fn alpha(atom: &Atom) -> f64 {
         (BR, _) => 0.48,
         (I, _) => 0.73,
         (other, _) => Element::of(other).bond_radius / Element::of(C).bond_radius - 1.0,
+    }
+}
+
+/// For these two indices even the triple bond of an aryne is just aromatic.
+fn order(bond: &Bond) -> f64 {
+    if bond.aromatic {
+        1.5
+    } else {
+        f64::from(bond.order)
     }
 }
 

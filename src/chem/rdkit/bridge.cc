@@ -221,7 +221,11 @@ double Mol::mass(std::uint32_t atom) const { return mol_->getAtomWithIdx(atom)->
 std::uint32_t Mol::unpaired_electrons() const {
   std::uint32_t electrons = 0;
   for (const auto *atom : mol_->atoms()) {
-    electrons += atom->getNumRadicalElectrons();
+    // Only older versions of RDKit find radicals on a bonded metal that has no usual valence.
+    const int valence = RDKit::PeriodicTable::getTable()->getDefaultValence(atom->getAtomicNum());
+    if (valence >= 0 || atom->getDegree() == 0) {
+      electrons += atom->getNumRadicalElectrons();
+    }
   }
   return electrons;
 }
