@@ -8,40 +8,41 @@ fn why(molecule, label) {
 
 /// Why a molecule has a note, or has not: the groups that move its probability, the nearest
 /// molecules across the threshold, and a few sentences. Without a label, it explains the likeliest
-/// note. The result has the fields `molecule`, `label`, `probability`, `threshold`, `present`,
-/// `findings`, `counterfactuals`, `text`, `writer` and `note`. It takes the options of `neighbors`
-/// and `summarize`, and:
+/// note. For "strength" it adds Shapley values, and finds stronger and weaker molecules. The result
+/// has the fields `molecule`, `label`, `score`, `findings`, `counterfactuals`, `text`, `writer` and
+/// `note`; for a note also `probability`, `threshold` and `present`, and otherwise `grade` and `shap`.
+/// It takes the options of `neighbors` and `summarize`, and:
 ///
-/// - `model` ("scent"): a model, or its name or path
+/// - `model` ("scent", or "strength" for that label): a model, or its name or path
 /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
-/// - `count` (3): the most counterfactuals
+/// - `count` (3): the most counterfactuals in each direction
 ///
 /// ```rhai
 /// why("ethyl benzoate", "fruity")
 /// ```
 fn why(molecule, label, options) {
     let molecule = mol(molecule);
-    let nose = model(options.remove("model") ?? "scent");
+    let of_strength = type_of(label) == "string" && label.to_lower() == "strength";
+    let nose = model(options.remove("model") ?? if of_strength { "strength" } else { "scent" });
     let features = options.remove("features") ?? "groups";
     let count = options.remove("count") ?? 3;
     let style = options.take_style();
     let prediction = nose.predict(molecule);
     let label = label ?? prediction.notes.get(0) ?? prediction.top;
-    let probability = prediction[label];
+    let score = prediction[label];
 
     let space = molecule.neighbors(options);
     let fit = nose.lime(molecule, label, #{ space: space, features: features });
     let flips = nose.counterfactuals(molecule, label, #{ space: space, count: count });
-    let summary = summarize([fit, flips], style);
-
-    let fields = #{
-        molecule: molecule,
-        label: fit.label,
-        probability: probability,
-        threshold: fit.threshold,
-        present: fit.present,
-        findings: fit.findings,
-        counterfactuals: flips,
-    };
-    document(fields + summary_fields(summary), [fit, flips, heading("In words"), summary])
+    let parts = [fit, flips];
+    let fields = #{ molecule: molecule, label: fit.label, score: score, findings: fit.findings, counterfactuals: flips };
+    if fit.present == () {
+        let shares = nose.shap(molecule, label);
+        parts.insert(1, shares);
+        fields += #{ grade: prediction.grade, shap: shares };
+    } else {
+        fields += #{ probability: score, threshold: fit.threshold, present: fit.present };
+    }
+    let summary = summarize(parts, style);
+    document(fields + summary_fields(summary), parts + [heading("In words"), summary])
 }

@@ -3,8 +3,6 @@
 //! RDKit 2022.09 lets a double bond to phosphorus or to a substituted sulfur conjugate, and so takes
 //! the atoms around it for sp². Later versions do not, and this follows them.
 
-use std::borrow::Cow;
-
 use super::element::{C, N, O, P, S};
 use super::{Bond, Graph, Hybridization, Link};
 
@@ -19,14 +17,14 @@ fn outer_electrons(element: u8) -> Option<i32> {
 }
 
 /// The graph as RDKit 2025.03 perceives it.
-pub fn settled(graph: &Graph) -> Cow<'_, Graph> {
+pub fn settled(graph: Graph) -> Graph {
     let is_heavy = |atom: usize| graph.atoms[atom].element > 10;
     let is_doubtful = |bond: &Bond| {
         let (a, b) = bond.ends();
         bond.conjugated && (is_heavy(a) || is_heavy(b))
     };
     if !graph.bonds.iter().any(is_doubtful) {
-        return Cow::Borrowed(graph);
+        return graph;
     }
     let links = graph.adjacency();
     let connections = |atom: usize| links[atom].len() + usize::from(graph.atoms[atom].hydrogens);
@@ -65,5 +63,5 @@ pub fn settled(graph: &Graph) -> Cow<'_, Graph> {
             atom.hybridization = Hybridization::Sp3;
         }
     }
-    Cow::Owned(settled)
+    settled
 }

@@ -7,7 +7,7 @@ use itertools::{EitherOrBoth, Itertools};
 use serde::{Deserialize, Serialize};
 
 use super::rdkit::Mol;
-use super::{ChemError, Count, Environment, Molecule, conjugation, maccs, topological};
+use super::{ChemError, Count, Environment, Molecule, maccs, topological};
 
 /// The largest Morgan radius.
 const MAX_RADIUS: u32 = 8;
@@ -117,7 +117,7 @@ impl Fingerprint {
     pub fn torsions(molecule: &Molecule) -> Result<Self, ChemError> {
         Ok(Self {
             kind: Kind::Torsions,
-            features: topological::torsions(&conjugation::settled(molecule.graph())),
+            features: topological::torsions(molecule.graph()),
         })
     }
 
@@ -125,7 +125,7 @@ impl Fingerprint {
     pub fn atom_pairs(molecule: &Molecule) -> Result<Self, ChemError> {
         Ok(Self {
             kind: Kind::AtomPairs,
-            features: topological::atom_pairs(&conjugation::settled(molecule.graph())),
+            features: topological::atom_pairs(molecule.graph()),
         })
     }
 

@@ -10,6 +10,7 @@ mod graph;
 pub mod groups;
 pub mod maccs;
 mod molecule;
+pub mod parts;
 mod paths;
 mod pattern;
 mod rdkit;

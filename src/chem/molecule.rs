@@ -10,7 +10,7 @@ use cxx::UniquePtr;
 
 use super::rdkit::{self, Mol};
 use super::smiles::Canonical;
-use super::{ChemError, Fingerprint, Graph, selfies};
+use super::{ChemError, Fingerprint, Graph, conjugation, selfies};
 
 /// One molecule: immutable, cheap to clone, and equal to every other spelling of itself.
 #[derive(Clone)]
@@ -46,10 +46,10 @@ impl Molecule {
         // Read again from the canonical form, so that atom order never depends on the spelling.
         let handle = rdkit::from_smiles(smiles.as_str())?;
         let molecule = Self(Arc::new(Inner {
-            graph: Graph {
+            graph: conjugation::settled(Graph {
                 atoms: handle.atoms()?,
                 bonds: handle.bonds()?,
-            },
+            }),
             fingerprint: Fingerprint::for_similarity(&handle)?,
             smiles,
         }));

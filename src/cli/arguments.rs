@@ -60,18 +60,18 @@ pub enum Command {
         #[arg(value_name = "ARG", allow_negative_numbers = true)]
         arguments: Vec<String>,
     },
-    /// Say what molecules smell of
+    /// Say what molecules smell of, and how strongly
     Predict(Predict),
     /// Say why a molecule has a note, and what would change that
     Explain {
         /// A SMILES, a SELFIES, a name or a CAS number
         molecule: String,
-        /// The note to explain [default: the likeliest]
+        /// The note to explain, or strength [default: the likeliest note]
         #[arg(long, value_name = "LABEL")]
         scent: Option<String>,
         /// A bundled model's name, or a model file
-        #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
-        model: String,
+        #[arg(long, value_name = "NAME|PATH")]
+        model: Option<String>,
         #[command(flatten)]
         wording: Wording,
     },
@@ -94,9 +94,9 @@ pub struct Predict {
     /// A CSV file with a smiles column, or - for standard input
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// A bundled model's name, or a model file
-    #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
-    pub model: String,
+    /// A bundled model's name, or a model file [default: scent and strength]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub model: Option<String>,
 }
 
 #[derive(Debug, Args)]
@@ -137,10 +137,10 @@ pub struct Wording {
 
 impl Wording {
     /// The map of options for a verb of the standard library.
-    pub fn options(self, model: String) -> Result<rhai::Map, FileError> {
+    pub fn options(self, model: Option<String>) -> Result<rhai::Map, FileError> {
         let prompt = self.prompt.as_deref().map(files::read_text).transpose()?;
         let given = [
-            ("model", model.into()),
+            ("model", model.map_or(Dynamic::UNIT, Dynamic::from)),
             (
                 "length",
                 json!(self.length).as_str().unwrap_or_default().into(),

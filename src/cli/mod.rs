@@ -108,7 +108,12 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             let verb = if scent.all { "why_scents" } else { "why_scent" };
             let labels = [&scent.label, &scent.versus].into_iter().flatten();
             let labels: Vec<&str> = labels.map(String::as_str).collect();
-            session().call(verb, &labels, scent.wording.options(scent.model)?, format)?;
+            session().call(
+                verb,
+                &labels,
+                scent.wording.options(Some(scent.model))?,
+                format,
+            )?;
         }
         (Some(Command::Data(DataCommand::List)), _) => {
             Stdout.table(&catalog::list(&settings.data), format)

@@ -9,7 +9,7 @@ use super::stdout::Stdout;
 use super::{Failure, error_line};
 use crate::data::resolve;
 use crate::host::Job;
-use crate::model::{self, Model, Prediction, bundled};
+use crate::model::{self, Model, Output, Panel, Prediction, bundled};
 use crate::script::Format;
 use crate::table::csv::{Row, Sheet};
 use crate::table::{Cell, Table, free_name};
@@ -22,7 +22,11 @@ const MAX_NOTES: usize = 6;
 /// Predicts, and gives the exit status: 1 if a molecule on the command line, or every row of a
 /// file, could not be read.
 pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> {
-    let model = bundled::open(&request.model)?;
+    let names = request
+        .model
+        .as_deref()
+        .map_or(vec![bundled::SCENT, bundled::STRENGTH], |name| vec![name]);
+    let model = &Panel::new(names.into_iter().map(bundled::open).try_collect()?)?;
     let (sheet, column) = match &request.input {
         Some(path) => {
             let sheet = Sheet::read(path)?;
@@ -31,7 +35,7 @@ pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> 
         }
         None => (typed(&request.molecules), 0),
     };
-    let results = predict(&*model, &sheet, column, job)?;
+    let results = predict(model, &sheet, column, job)?;
 
     let failures = sheet
         .rows
@@ -46,7 +50,9 @@ pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> 
         }
     }
     match format {
-        Format::Table if request.input.is_some() => Stdout.table(&digest(&sheet, &results), format),
+        Format::Table if request.input.is_some() => {
+            Stdout.table(&digest(&sheet, model, &results), format)
+        }
         Format::Table if failures.len() == results.len() => {}
         Format::Table => Stdout.blocks(
             &results
@@ -55,8 +61,8 @@ pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> 
                 .flat_map(View::blocks)
                 .collect_vec(),
         ),
-        Format::Markdown => Stdout.table(&digest(&sheet, &results), format),
-        Format::Csv | Format::Json => Stdout.table(&in_full(&sheet, &*model, &results), format),
+        Format::Markdown => Stdout.table(&digest(&sheet, model, &results), format),
+        Format::Csv | Format::Json => Stdout.table(&in_full(&sheet, model, &results), format),
     }
     if request.input.is_some() && !failures.is_empty() {
         job.warn(&format!(
@@ -97,7 +103,8 @@ fn predict(
                 None => resolve(&row.fields[column]).map_err(|error| error.to_string()),
             })?;
     let molecules = read.iter().flatten().cloned().collect_vec();
-    let mut predictions = model::predict(model, &molecules, job)?.into_iter();
+    let rows = sheet.table().take(read.iter().positions(Result::is_ok));
+    let mut predictions = model::predict(model, &molecules, Some(&rows), job)?.into_iter();
     Ok(read
         .into_iter()
         .filter_map(|row| row.map(|_| predictions.next()).transpose())
@@ -152,13 +159,31 @@ fn in_full(sheet: &Sheet, model: &dyn Model, results: &[Result<Prediction, Strin
 }
 
 /// A column for each label would not fit on a screen.
-fn digest(sheet: &Sheet, results: &[Result<Prediction, String>]) -> Table {
-    extended(sheet, results, ["notes"], |prediction| {
-        let notes = prediction.notes().take(MAX_NOTES);
-        vec![
-            notes
-                .map(|(output, score)| format!("{} {score:.2}", output.label))
-                .collect(),
-        ]
+fn digest(sheet: &Sheet, model: &dyn Model, results: &[Result<Prediction, String>]) -> Table {
+    let (labels, numbers): (Vec<&Output>, Vec<&Output>) = model
+        .outputs()
+        .iter()
+        .partition(|output| output.is_yes_or_no());
+    let names = labels
+        .first()
+        .map(|_| "notes")
+        .into_iter()
+        .chain(numbers.iter().map(|output| output.label.as_str()));
+    extended(sheet, results, names, |prediction| {
+        let notes = prediction
+            .notes()
+            .take(MAX_NOTES)
+            .map(|(output, score)| format!("{} {score:.2}", output.label));
+        let number = |(output, score): (&Output, f64)| {
+            output
+                .level(score)
+                .map_or(score.into(), |level| format!("{level} {score:.2}").into())
+        };
+        labels
+            .first()
+            .map(|_| notes.collect())
+            .into_iter()
+            .chain(prediction.numbers().map(number))
+            .collect()
     })
 }

@@ -5,12 +5,17 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::DataError;
+use crate::host::files::{read, write};
 use crate::host::suggest::hint;
-use crate::host::{Job, Settings, Unit, files, http};
+use crate::host::{Job, Settings, Unit, http};
 use crate::table::Table;
+use crate::table::csv::{Row, Sheet};
 
 /// Pyrfume's archive, at a fixed commit. It is the data folder's `pyrfume/`.
 const PYRFUME: &str = "https://raw.githubusercontent.com/pyrfume/pyrfume-data/8054ea98ed675005ec10e67359902f500e4911b0/";
+
+/// The DREAM challenge's, likewise. It is the data folder's `dream/`.
+const DREAM: &str = "https://raw.githubusercontent.com/dream-olfaction/olfaction-prediction/fb47cb343cdfd5cd8b06b33161dfa8b82c0319c6/data/";
 
 /// A public data set.
 #[derive(Debug)]
@@ -38,41 +43,87 @@ pub struct SourceFile {
     pub sha256: &'static str,
 }
 
+pub(super) mod files {
+    use super::SourceFile;
+
+    pub const LEFFINGWELL: SourceFile = SourceFile {
+        path: "pyrfume/leffingwell/leffingwell_data.csv",
+        bytes: 596_695,
+        sha256: "b8ff52ccec8a5a467142525266c0168d9bef5594787b561731addd40a2d9d2e9",
+    };
+    pub const MAYHEW: SourceFile = SourceFile {
+        path: "pyrfume/mayhew_2022/behavior_1.csv",
+        bytes: 261_621,
+        sha256: "6345941817692791bce55f6116dfd9d0512b1e4e75676b4d90aa4012f598420e",
+    };
+    pub const ARCTANDER: SourceFile = SourceFile {
+        path: "pyrfume/arctander_1960/arctander.csv",
+        bytes: 718_463,
+        sha256: "07faa5cd5767cf2883bed8b5cd303c86a1ceaffdaf47595177f9a376481dfb37",
+    };
+    pub const GOODSCENTS_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/goodscents/molecules.csv",
+        bytes: 433_942,
+        sha256: "0d9bd38c54a40a051ae7b771d51f11ac1fcf021e0369fc53583e5f634e6e8bb4",
+    };
+    pub const GOODSCENTS_STIMULI: SourceFile = SourceFile {
+        path: "pyrfume/goodscents/stimuli.csv",
+        bytes: 174_606,
+        sha256: "356cdd74a859ab1e8e061952dbb21587afc8981bb460cc670481d688afac923f",
+    };
+    pub const GOODSCENTS_ODORS: SourceFile = SourceFile {
+        path: "pyrfume/goodscents/data_rw_odor.csv",
+        bytes: 813_420,
+        sha256: "91452770a3f38e0324fa95ca62155c0d4c6e582f6378c970dff786b06330d0ce",
+    };
+    pub const KELLER_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/keller_2016/molecules.csv",
+        bytes: 35_670,
+        sha256: "5f862b6ea62dd3ee0a15138605ea2567d06a527263284348a5982844f9bec81f",
+    };
+    pub const KELLER_RATINGS: SourceFile = SourceFile {
+        path: "dream/TrainSet.txt",
+        bytes: 3_592_988,
+        sha256: "ae43841013a9c5ecb3975953b85e5965663d416d2445178e86ad577d907575a0",
+    };
+}
+
 /// Leffingwell's scent labels, with the split and folds of Sanchez-Lengeling et al.
 pub const LEFFINGWELL: Source = Source {
     name: "leffingwell",
     content: "3,523 molecules labelled with 112 scents or as odorless",
     credit: "J. Leffingwell; Sanchez-Lengeling et al., doi:10.5281/zenodo.4085098",
     terms: "CC BY-NC: non-commercial use only",
-    files: &[SourceFile {
-        path: "pyrfume/leffingwell/leffingwell_data.csv",
-        bytes: 596_695,
-        sha256: "b8ff52ccec8a5a467142525266c0168d9bef5594787b561731addd40a2d9d2e9",
-    }],
+    files: &[files::LEFFINGWELL],
+};
+
+/// The files from which the grades of odor strength are curated.
+pub const STRENGTH: Source = Source {
+    name: "strength",
+    content: "1,865 molecules graded from odorless to high, curated from four sources",
+    credit: "Mayhew et al., PNAS 2022; The Good Scents Company, via Contrebande Labs; J. Leffingwell; S. Arctander; all via Pyrfume",
+    terms: "copyright The Good Scents Company, and CC BY-NC: non-commercial use only",
+    files: &[
+        files::MAYHEW,
+        files::GOODSCENTS_MOLECULES,
+        files::GOODSCENTS_STIMULI,
+        files::GOODSCENTS_ODORS,
+        files::LEFFINGWELL,
+        files::ARCTANDER,
+    ],
+};
+
+/// Intensities as a panel rated them.
+pub const KELLER: Source = Source {
+    name: "keller",
+    content: "mean intensities from 0 to 100, as 49 people rated them at a dilution of 1/1,000",
+    credit: "Keller and Vosshall, BMC Neuroscience 2016; the DREAM olfaction challenge",
+    terms: "those of its authors and of the challenge",
+    files: &[files::KELLER_MOLECULES, files::KELLER_RATINGS],
 };
 
 /// Every data set that can be fetched.
-pub const SOURCES: [Source; 2] = [
-    LEFFINGWELL,
-    Source {
-        name: "goodscents",
-        content: "structures by CAS number, against which the bundled odorants are checked",
-        credit: "The Good Scents Company, via Contrebande Labs and Pyrfume",
-        terms: "copyright The Good Scents Company",
-        files: &[
-            SourceFile {
-                path: "pyrfume/goodscents/molecules.csv",
-                bytes: 433_942,
-                sha256: "0d9bd38c54a40a051ae7b771d51f11ac1fcf021e0369fc53583e5f634e6e8bb4",
-            },
-            SourceFile {
-                path: "pyrfume/goodscents/stimuli.csv",
-                bytes: 174_606,
-                sha256: "356cdd74a859ab1e8e061952dbb21587afc8981bb460cc670481d688afac923f",
-            },
-        ],
-    },
-];
+pub const SOURCES: [Source; 3] = [LEFFINGWELL, STRENGTH, KELLER];
 
 /// The data set with this name.
 pub fn find(name: &str) -> Result<&'static Source, DataError> {
@@ -120,12 +171,38 @@ impl Source {
                 folder: folder.to_owned(),
             });
         }
-        let bytes = files::read(&path)?;
+        let bytes = read(&path)?;
         if file.is(&bytes) {
             Ok(bytes)
         } else {
             Err(DataError::Damaged { name, path })
         }
+    }
+
+    /// The trimmed text of some columns of one of its files, row by row.
+    pub(super) fn columns<const N: usize>(
+        &self,
+        file: &SourceFile,
+        folder: &Path,
+        names: [&str; N],
+    ) -> Result<Vec<[String; N]>, DataError> {
+        let delimiter = if file.path.ends_with(".txt") {
+            b'\t'
+        } else {
+            b','
+        };
+        let sheet = Sheet::parse(
+            file.path,
+            &String::from_utf8_lossy(&self.read(file, folder)?),
+            delimiter,
+        )?;
+        let columns: Vec<usize> = names
+            .iter()
+            .map(|name| sheet.require(name))
+            .collect::<Result<_, _>>()?;
+        let fields =
+            |row: &Row| std::array::from_fn(|place| row.fields[columns[place]].trim().to_owned());
+        Ok(sheet.rows.iter().map(fields).collect())
     }
 
     /// Downloads each file that is missing or damaged, and says how many there were.
@@ -137,13 +214,16 @@ impl Source {
         for file in &files {
             let url = match &settings.data_mirror {
                 Some(mirror) => format!("{}/{}", mirror.trim_end_matches('/'), file.path),
-                None => file.path.replacen("pyrfume/", PYRFUME, 1),
+                None => match file.path.strip_prefix("dream/") {
+                    Some(name) => format!("{DREAM}{name}"),
+                    None => file.path.replacen("pyrfume/", PYRFUME, 1),
+                },
             };
             let body = http::download(&url, file.bytes, &stage)?;
             if !file.is(&body) {
                 return Err(DataError::WrongChecksum { url });
             }
-            files::write(&settings.data.join(file.path), &body)?;
+            write(&settings.data.join(file.path), &body)?;
         }
         Ok(files.len())
     }

@@ -1,14 +1,15 @@
-//! Molecules with labels.
+//! Molecules with labels, or with a number.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use super::DataError;
 use crate::chem::Molecule;
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Table, free_name};
 
 /// Which side of a data set's split a molecule is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +23,16 @@ pub enum Part {
     Test,
 }
 
-/// One labelled molecule.
+/// The number that a data set has for each molecule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Target {
+    /// What it is called, such as "strength".
+    pub name: String,
+    /// If it is a grade, the name of each from 0 up.
+    pub levels: Vec<String>,
+}
+
+/// One molecule, and what is known of it.
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The line of the file that it came from.
@@ -33,47 +43,85 @@ pub struct Record {
     pub molecule: Molecule,
     /// The labels that it has.
     pub labels: BTreeSet<String>,
+    /// Its number; 0 unless the data set has a [`Target`].
+    pub value: f64,
     /// Its side of the split.
     pub part: Part,
+    /// The name of the molecules that it must not be split from, if the data set says.
+    pub group: Option<String>,
+    /// A cell for each of the data set's other columns.
+    pub cells: Vec<Cell>,
 }
 
-/// Distinct molecules with labels. Cheap to clone.
+/// Distinct molecules with labels or a number. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     name: String,
     labels: Arc<[String]>,
+    target: Option<Target>,
+    columns: Arc<[String]>,
     records: Arc<[Record]>,
 }
 
 impl Dataset {
     /// Gathers records, and tells `report` of each that repeats a molecule.
     ///
-    /// The records of one molecule become one, with all their labels. It is a test molecule if any
-    /// of them was, so that nothing is learned from a molecule that is scored later.
-    pub fn new(name: &str, records: Vec<Record>, mut report: impl FnMut(String)) -> Self {
-        let mut places: HashMap<Molecule, usize> = HashMap::new();
-        let mut merged: Vec<Record> = Vec::new();
-        for record in records {
-            let place = *places
-                .entry(record.molecule.clone())
-                .or_insert(merged.len());
-            let Some(first) = merged.get_mut(place) else {
-                merged.push(record);
-                continue;
-            };
-            report(format!(
-                "line {}: {} is also on line {}; the rows are merged, with the labels of both",
-                record.line, record.molecule, first.line
-            ));
-            first.labels.extend(record.labels);
-            if record.part == Part::Test {
-                first.part = Part::Test;
-            }
-        }
+    /// The records of one molecule become one, with all their labels or their mean number, and the
+    /// rest of the first. It is a test molecule if any of them was, so that nothing is learned from a
+    /// molecule that is scored later.
+    pub fn new(
+        name: &str,
+        target: Option<Target>,
+        columns: Vec<String>,
+        records: Vec<Record>,
+        mut report: impl FnMut(String),
+    ) -> Self {
+        let rule = if target.is_some() {
+            "the mean of their numbers"
+        } else {
+            "the labels of both"
+        };
+        let graded = target
+            .as_ref()
+            .is_some_and(|target| !target.levels.is_empty());
+        let alike = records
+            .into_iter()
+            .enumerate()
+            .into_group_map_by(|(_, record)| record.molecule.clone());
+        let merge = |rows: Vec<(usize, Record)>| {
+            let mean = rows.iter().map(|(_, record)| record.value).sum::<f64>() / rows.len() as f64;
+            let merged = rows
+                .into_iter()
+                .map(|(_, record)| record)
+                .reduce(|mut first, record| {
+                    report(format!(
+                        "line {}: {} is also on line {}; the rows are merged, with {rule}",
+                        record.line, record.molecule, first.line
+                    ));
+                    first.labels.extend(record.labels);
+                    first.part = if record.part == Part::Test {
+                        Part::Test
+                    } else {
+                        first.part
+                    };
+                    first
+                });
+            Some(Record {
+                value: if graded { mean.round() } else { mean },
+                ..merged?
+            })
+        };
+        let merged = alike
+            .into_values()
+            .sorted_by_key(|rows| rows[0].0)
+            .filter_map(merge)
+            .collect_vec();
         let labels: BTreeSet<&String> = merged.iter().flat_map(|record| &record.labels).collect();
         Self {
             name: name.to_owned(),
             labels: labels.into_iter().cloned().collect(),
+            target,
+            columns: columns.into(),
             records: merged.into(),
         }
     }
@@ -88,6 +136,16 @@ impl Dataset {
         &self.labels
     }
 
+    /// The number that it has in place of labels.
+    pub fn target(&self) -> Option<&Target> {
+        self.target.as_ref()
+    }
+
+    /// The names of its other columns.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
     /// The records.
     pub fn records(&self) -> &[Record] {
         &self.records
@@ -99,6 +157,11 @@ impl Dataset {
             .iter()
             .map(|record| record.molecule.clone())
             .collect()
+    }
+
+    /// Each molecule's number.
+    pub fn values(&self) -> Vec<f64> {
+        self.records.iter().map(|record| record.value).collect()
     }
 
     /// Whether each molecule, a row, has each of `labels`, a column.
@@ -118,18 +181,20 @@ impl Dataset {
 
     /// The molecules to learn from.
     pub fn train(&self) -> Result<Self, DataError> {
-        self.subset("training split", |part| part != Part::Test)
+        self.subset("training split", "", |part| part != Part::Test)
     }
 
     /// The molecules to score on.
     pub fn test(&self) -> Result<Self, DataError> {
-        self.subset("test split", |part| part == Part::Test)
+        self.subset("test split", ": `split` makes one", |part| {
+            part == Part::Test
+        })
     }
 
     /// The training molecules outside fold `index`, and as its test split those inside it.
     pub fn fold(&self, index: usize) -> Result<Self, DataError> {
         let name = format!("fold {index}");
-        self.subset(&name, |part| part.fold() == Some(index))?;
+        self.subset(&name, "", |part| part.fold() == Some(index))?;
         let records = self
             .records
             .iter()
@@ -144,45 +209,68 @@ impl Dataset {
         Ok(self.with(&name, records.map(hold_out).collect()))
     }
 
-    fn subset(&self, name: &str, keep: impl Fn(Part) -> bool) -> Result<Self, DataError> {
+    fn subset(
+        &self,
+        name: &str,
+        advice: &str,
+        keep: impl Fn(Part) -> bool,
+    ) -> Result<Self, DataError> {
         let records = self.records.iter().filter(|record| keep(record.part));
         match records.cloned().collect::<Arc<[Record]>>() {
-            none if none.is_empty() => Err(DataError::NoSuchPart(format!(
-                "{} has no {name}",
+            none if none.is_empty() => Err(DataError::Unusable(format!(
+                "{} has no {name}{advice}",
                 self.name
             ))),
             records => Ok(self.with(name, records)),
         }
     }
 
-    fn with(&self, part: &str, records: Arc<[Record]>) -> Self {
+    pub(super) fn with(&self, part: &str, records: Arc<[Record]>) -> Self {
         Self {
             name: format!("{}, {part}", self.name),
-            labels: self.labels.clone(),
             records,
+            ..self.clone()
         }
     }
 
-    /// The records as a table.
+    /// The records as a table, which reads back as the same data set.
     pub fn table(&self) -> Table {
-        let row = |record: &Record| -> [Cell; 5] {
-            [
+        let graded = self.target.as_ref().map(|target| !target.levels.is_empty());
+        let grouped = self.records.iter().any(|record| record.group.is_some());
+        let row = |record: &Record| {
+            let known = match graded {
+                None => record.labels.iter().cloned().collect(),
+                Some(true) => Cell::Int(record.value as i64),
+                Some(false) => record.value.into(),
+            };
+            let split = if record.part == Part::Test {
+                "test"
+            } else {
+                "train"
+            };
+            let start = [
                 record.name.as_str().into(),
                 (&record.molecule).into(),
-                record.labels.iter().cloned().collect(),
-                if record.part == Part::Test {
-                    "test"
-                } else {
-                    "train"
-                }
-                .into(),
+                known,
+                split.into(),
                 record.part.fold().into(),
-            ]
+            ];
+            let group = grouped.then(|| record.group.clone().into());
+            start
+                .into_iter()
+                .chain(group)
+                .chain(record.cells.iter().cloned())
+                .collect_vec()
         };
-        Table::new(
-            ["name", "smiles", "labels", "split", "fold"],
-            self.records.iter().map(row),
-        )
+        let known = self.target.as_ref().map_or("labels", |target| &target.name);
+        let ours = ["name", "smiles", known, "split", "fold"]
+            .into_iter()
+            .chain(grouped.then_some("group"));
+        let mut columns: Vec<String> = Vec::new();
+        for name in ours.chain(self.columns.iter().map(String::as_str)) {
+            columns.push(free_name(name, &columns));
+        }
+        Table::new(columns, self.records.iter().map(row))
     }
 }
 

@@ -1,20 +1,27 @@
-//! Data sets and names: the catalog, downloads, labels, and the bundled odorants.
+//! Data sets and names: the catalog, downloads, curation, splits, and the bundled odorants.
 
 pub mod catalog;
 mod dataset;
 mod load;
 pub mod odorants;
+mod own;
 mod resolve;
+mod split;
+pub mod strength;
 
 use std::path::PathBuf;
 
-pub use dataset::{Dataset, Part, Record};
+pub use dataset::{Dataset, Part, Record, Target};
 pub use load::load;
+pub use own::{TargetOptions, gather};
 pub use resolve::{ResolveError, resolve};
+pub use split::ALIKE;
 
+use crate::chem::ChemError;
 use crate::host::Cancelled;
 use crate::host::files::FileError;
 use crate::host::http::HttpError;
+use crate::learn::OutOfRange;
 use crate::table::TableError;
 
 /// A data set could not be fetched, loaded or used.
@@ -50,9 +57,15 @@ pub enum DataError {
         /// Where it came from.
         url: String,
     },
-    /// The data set has not the part that was asked for.
+    /// The data cannot give what was asked for.
     #[error("{0}")]
-    NoSuchPart(String),
+    Unusable(String),
+    /// A setting is out of range.
+    #[error(transparent)]
+    Setting(#[from] OutOfRange),
+    /// A molecule has no fingerprint.
+    #[error(transparent)]
+    Chem(#[from] ChemError),
     /// A download failed.
     #[error(transparent)]
     Http(#[from] HttpError),

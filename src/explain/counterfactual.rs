@@ -19,21 +19,40 @@ const SIDE_EFFECT_COST: f64 = 0.1;
 /// Two counterfactuals this similar show the same thing.
 const ALIKE: f64 = 0.7;
 
+/// Which way a score is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Toward {
+    /// Up or down.
+    Either,
+    /// Up.
+    #[serde(alias = "stronger")]
+    Up,
+    /// Down.
+    #[serde(alias = "weaker")]
+    Down,
+}
+
 /// How many counterfactuals to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CounterfactualOptions {
-    /// The most to give.
+    /// The most to give in each direction.
     pub count: usize,
+    /// Which way the score is to move.
+    pub direction: Toward,
 }
 
 impl Default for CounterfactualOptions {
     fn default() -> Self {
-        Self { count: 3 }
+        Self {
+            count: 3,
+            direction: Toward::Either,
+        }
     }
 }
 
-/// A neighbor on the other side of the threshold.
+/// A neighbor with another verdict: across the threshold, of another grade, or clearly more or less.
 #[derive(Clone, Debug)]
 pub struct Counterfactual {
     /// The neighbor.
@@ -67,7 +86,7 @@ impl Counterfactual {
 pub struct Counterfactuals {
     /// What they explain.
     pub question: Question,
-    /// The most similar first.
+    /// Those that score higher and then those that score lower, each with the most similar first.
     pub found: Vec<Counterfactual>,
     /// The number of neighbors that were searched.
     pub neighbors: usize,
@@ -83,19 +102,29 @@ impl Counterfactuals {
         job: &Job,
     ) -> Result<Self, ExplainError> {
         OutOfRange::check_count("count", options.count, 1, MAX_COUNT)?;
-        let scores = model.score(space.neighbors(), job)?;
+        let scores = space.scores(model, job)?;
         let (outputs, before) = (&question.prediction.outputs, &question.prediction.scores);
-        let flips = |row: usize, label: usize| {
-            outputs[label].accepts(scores[[row, label]]) != outputs[label].accepts(before[label])
-        };
+        let flips =
+            |row: usize, label: usize| outputs[label].differs(before[label], scores[[row, label]]);
         let others = |row: usize| {
-            (0..outputs.len()).filter(move |&label| label != question.index && flips(row, label))
+            (0..outputs.len()).filter(move |&label| {
+                label != question.index && outputs[label].is_yes_or_no() && flips(row, label)
+            })
         };
         let merit = |row: usize| {
             let flipped = others(row).count() as f64;
             space.similarities()[row] - SIDE_EFFECT_COST * flipped / (flipped + 2.0)
         };
-        let crossing = (0..scores.nrows()).filter(|&row| flips(row, question.index));
+        let rises = |score: f64| score > question.score();
+        let unwanted = |row: usize| {
+            if rises(scores[[row, question.index]]) {
+                Toward::Down
+            } else {
+                Toward::Up
+            }
+        };
+        let crossing = (0..scores.nrows())
+            .filter(|&row| flips(row, question.index) && options.direction != unwanted(row));
         let ranked = crossing
             .map(|row| (row, merit(row)))
             .sorted_by(|a, b| b.1.total_cmp(&a.1));
@@ -103,17 +132,20 @@ impl Counterfactuals {
         let mut found: Vec<Counterfactual> = Vec::new();
         for (row, _) in ranked {
             job.check()?;
-            let molecule = &space.neighbors()[row];
+            let (molecule, score) = (&space.neighbors()[row], scores[[row, question.index]]);
+            let peers = found
+                .iter()
+                .filter(|other| rises(other.score) == rises(score));
             // A geometric isomer of the base is as similar to the others as the base is.
             let alike = |other: &Counterfactual| {
                 other.similarity < 1.0 && other.molecule.similarity(molecule) >= ALIKE
             };
-            if found.iter().any(alike) {
+            if peers.clone().count() == options.count || peers.clone().any(alike) {
                 continue;
             }
             let change = Change::between(space.base(), molecule)?;
-            if found
-                .iter()
+            if peers
+                .clone()
                 .any(|other| other.change.to_string() == change.to_string())
             {
                 continue;
@@ -124,17 +156,18 @@ impl Counterfactuals {
             found.push(Counterfactual {
                 molecule: molecule.clone(),
                 similarity: space.similarities()[row],
-                score: scores[[row, question.index]],
+                score,
                 change,
                 also_changed: also_changed
                     .map(|label| (outputs[label].label.clone(), shift(label) > 0.0))
                     .collect(),
             });
-            if found.len() == options.count {
-                break;
-            }
         }
-        found.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        found.sort_by(|a, b| {
+            rises(b.score)
+                .cmp(&rises(a.score))
+                .then(b.similarity.total_cmp(&a.similarity))
+        });
         Ok(Self {
             question,
             found,

@@ -87,7 +87,7 @@ impl Lime {
         job: &Job,
     ) -> Result<Self, ExplainError> {
         let (base, neighbors) = (space.base(), space.neighbors());
-        let scores = model.score(neighbors, job)?;
+        let scores = space.scores(model, job)?;
         let vocabulary = Vocabulary::new(options.features, std::slice::from_ref(base))?;
         let ours = options.features.read(base)?;
         let own = ours

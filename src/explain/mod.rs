@@ -1,19 +1,24 @@
-//! Why a model scores as it does: counterfactuals, and surrogates for a molecule or a scent.
+//! Why a model scores as it does: counterfactuals, Shapley values, and surrogates for a molecule or a scent.
 
 mod change;
 mod counterfactual;
 mod features;
 mod lime;
 mod scent;
+mod shap;
 mod surrogate;
 
 pub use change::Change;
-pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals};
+pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals, Toward};
 pub use features::{Feature, FeatureKind};
 pub use lime::{Finding, Lime, LimeOptions};
 pub use scent::{
     Contrast, Difference, Population, SCENT_SAMPLES, Scent, ScentFinding, ScentOptions,
     TRUSTED_AUROC, TRUSTED_RECALL, bundled_scents,
+};
+pub use shap::{
+    Attribution, Background, Clusters, Contribution, Importance, ImportanceOptions, Players,
+    ShapOptions, Theme,
 };
 pub use surrogate::FitMethod;
 
@@ -32,6 +37,12 @@ pub enum ExplainError {
     /// Two explanations cannot be compared.
     #[error("the two explanations have different kinds of features")]
     Mismatch,
+    /// The model has not these players.
+    #[error("{0}; the players \"fragments\" work for any model")]
+    Players(&'static str),
+    /// A background was given where it has no part.
+    #[error("a background applies only where the players are the model's features")]
+    NoBackground,
     /// Neighbors could not be made.
     #[error(transparent)]
     Space(#[from] SpaceError),

@@ -80,7 +80,7 @@ pub(super) struct Surrogate {
 /// A score on the scale where effects add up: log-odds for a probability.
 pub(super) fn linear(score: f64, scale: Scale, fit: FitMethod) -> f64 {
     let floor = match (scale, fit) {
-        (Scale::Number, _) => return score,
+        (Scale::Number | Scale::Grade | Scale::Amount, _) => return score,
         (Scale::Probability, FitMethod::Select) => FLOOR,
         // Only to keep it finite.
         (Scale::Probability, FitMethod::Paper) => f32::EPSILON.into(),
@@ -145,7 +145,7 @@ impl Surrogate {
         let whole = Sample::new(observations, features);
         let least_effect = match scale {
             Scale::Probability => LEAST_LOGIT_EFFECT,
-            Scale::Number => LEAST_RELATIVE_EFFECT * whole.response_variance().sqrt(),
+            _ => LEAST_RELATIVE_EFFECT * whole.response_variance().sqrt(),
         };
         let trials: Vec<Self> = (0..HALVINGS)
             .into_par_iter()

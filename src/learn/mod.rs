@@ -1,10 +1,19 @@
-//! Numbers only, no chemistry: nets, regression, metrics and splits.
+//! Numbers only, no chemistry: learners, metrics, splits, clustering and Shapley values.
 
+pub mod cluster;
+pub mod grades;
+mod lesson;
+pub mod linear;
 pub mod metrics;
 pub mod net;
 pub mod regression;
+pub mod scaler;
+pub mod shapley;
 pub mod split;
 pub mod threshold;
+pub mod trees;
+
+pub use lesson::{Lesson, Loss};
 
 /// A learner's setting is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -53,6 +53,24 @@ pub struct Familiarity {
     pub objection: Option<String>,
 }
 
+impl Familiarity {
+    /// The similarity to the first of some named domains, and the first objection of any.
+    pub(super) fn of(molecule: &Molecule, domains: &[(&str, &Domain)]) -> Option<Self> {
+        let ((_, first), others) = domains.split_first()?;
+        let mut familiarity = first.assess(molecule);
+        let objection = |(name, domain): &(&str, &Domain)| {
+            Some(format!(
+                "for {name}, {}",
+                domain.assess(molecule).objection?
+            ))
+        };
+        familiarity.objection = familiarity
+            .objection
+            .or_else(|| others.iter().find_map(objection));
+        Some(familiarity)
+    }
+}
+
 impl Domain {
     pub(super) fn of(molecules: &[Molecule]) -> Self {
         let entries = (0..).zip(molecules).flat_map(|(row, molecule)| {

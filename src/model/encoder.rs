@@ -1,114 +1,294 @@
-//! From a molecule to the graph that a net reads.
-//!
-//! Saved models depend on the meaning of every bit here. A change needs a new encoder name.
+//! From molecules, and the user's columns beside them, to what a learner reads.
 
-use crate::chem::element::{self, BR, C, CL, F, I, N, O, P, S};
-use crate::chem::{Atom, Bond, Geometry, Hybridization, Molecule};
-use crate::learn::net::{Edge, GraphInput};
+use std::ops::Range;
 
-/// What model files call this encoder.
-pub const NAME: &str = "graph";
-pub const ATOM_FEATURES: usize = 28;
-pub const BOND_FEATURES: usize = 8;
+use itertools::Itertools;
+use ndarray::{Array2, Axis};
+use serde::{Deserialize, Serialize};
 
-/// Features packed into bits, from the lowest.
-#[derive(Default)]
-struct Bits {
-    set: u64,
-    used: usize,
+use super::{ModelError, graph};
+use crate::chem::{ChemError, Fingerprint, Molecule, MorganOptions, descriptors, maccs};
+use crate::host::Stage;
+use crate::learn::net::GraphInput;
+use crate::table::{Cell, Table};
+
+/// The length of a folded fingerprint.
+const BITS: usize = 2048;
+/// No feature is further from 0, so that sums of squares stay finite in single precision.
+const LIMIT: f64 = 1e15;
+/// It grows exponentially with size, to 1e50 and beyond, so its logarithm is taken.
+const IPC: &str = "Ipc";
+
+/// A way to describe a molecule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Encoding {
+    /// Atoms and bonds. A learner that cannot read a graph gets the count of each kind.
+    Graph,
+    /// RDKit's 217 descriptors.
+    Descriptors,
+    /// Morgan counts of radius 2.
+    Morgan,
+    /// The MACCS keys.
+    Maccs,
+    /// RDKit's path fingerprint.
+    Rdkit,
+    /// Topological torsions.
+    Torsions,
+    /// Atom pairs.
+    AtomPairs,
 }
 
-impl Bits {
-    /// Takes `choices` bits and sets one. The last stands for any larger choice too.
-    fn one_of(self, choices: usize, choice: usize) -> Self {
-        Self {
-            set: self.set | 1 << (self.used + choice.min(choices - 1)),
-            used: self.used + choices,
+/// What one feature is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Its short name, such as "TPSA".
+    pub name: String,
+    /// The same in plain English.
+    pub meaning: String,
+    /// What it is about, such as "polarity".
+    pub theme: String,
+}
+
+impl Encoding {
+    fn len(self) -> usize {
+        match self {
+            Self::Graph => graph::ATOM_FEATURES + graph::BOND_FEATURES,
+            Self::Descriptors => descriptors::all().len(),
+            Self::Maccs => maccs::KEY_COUNT as usize,
+            Self::Morgan | Self::Rdkit | Self::Torsions | Self::AtomPairs => BITS,
         }
     }
 
-    fn flag(self, on: bool) -> Self {
-        Self {
-            set: self.set | u64::from(on) << self.used,
-            used: self.used + 1,
-        }
-    }
-}
-
-fn atom_features(atom: &Atom, degree: usize) -> u64 {
-    let element = match atom.element {
-        C => 0,
-        N => 1,
-        O => 2,
-        S => 3,
-        P => 4,
-        F | CL | BR | I => 5,
-        _ => 6,
-    };
-    let ring = match atom.smallest_ring {
-        0 => 0,
-        1..=4 => 1,
-        5 => 2,
-        6 => 3,
-        7..=11 => 4,
-        _ => 5,
-    };
-    let bits = Bits::default()
-        .one_of(7, element)
-        .one_of(5, degree)
-        .one_of(4, atom.hydrogens.into())
-        .one_of(6, ring)
-        .flag(atom.hybridization == Hybridization::Sp)
-        .flag(atom.hybridization == Hybridization::Sp2)
-        .flag(atom.hybridization == Hybridization::Sp3)
-        .flag(atom.aromatic)
-        .flag(atom.charge != 0)
-        .flag(atom.rings > 1);
-    debug_assert_eq!(bits.used, ATOM_FEATURES);
-    bits.set
-}
-
-fn bond_features(bond: &Bond) -> u64 {
-    let bits = Bits::default()
-        .one_of(4, if bond.aromatic { 0 } else { bond.order.into() })
-        .flag(bond.conjugated)
-        .flag(bond.smallest_ring > 0)
-        .flag(bond.geometry == Geometry::E)
-        .flag(bond.geometry == Geometry::Z);
-    debug_assert_eq!(bits.used, BOND_FEATURES);
-    bits.set
-}
-
-/// Deuterium is counted as hydrogen, so that a labelled standard scores as its parent does.
-pub fn encode(molecule: &Molecule) -> GraphInput {
-    let graph = molecule.graph();
-    let heavy_atoms = graph.heavy_atoms();
-    let (mut atoms, mut nodes): (Vec<(Atom, usize)>, Vec<Option<usize>>) = Default::default();
-    for &atom in &graph.atoms {
-        let kept = atom.element != element::H || heavy_atoms == 0;
-        nodes.push(kept.then_some(atoms.len()));
-        atoms.extend(kept.then_some((atom, 0)));
-    }
-    let mut edges = Vec::with_capacity(graph.bonds.len());
-    for bond in &graph.bonds {
-        match (nodes[bond.ends().0], nodes[bond.ends().1]) {
-            (Some(a), Some(b)) => {
-                atoms[a].1 += 1;
-                atoms[b].1 += 1;
-                edges.push(Edge {
-                    ends: (a, b),
-                    features: bond_features(bond),
-                });
+    fn column(self, index: usize) -> Column {
+        let numbered = |kind: &str, theme: &str| {
+            (
+                format!("{kind} {index}"),
+                format!("bit {index} of the {theme}"),
+                theme.to_owned(),
+            )
+        };
+        let (name, meaning, theme) = match self {
+            Self::Graph => (
+                graph::NAMES[index].to_owned(),
+                format!("number of {}", graph::NAMES[index]),
+                "atoms and bonds".to_owned(),
+            ),
+            Self::Descriptors => {
+                let descriptor = &descriptors::all()[index];
+                (
+                    descriptor.name.to_owned(),
+                    descriptor.meaning.to_owned(),
+                    descriptor.theme.to_owned(),
+                )
             }
-            (Some(heavy), None) | (None, Some(heavy)) => atoms[heavy].0.hydrogens += 1,
-            (None, None) => {}
+            Self::Maccs => {
+                let meaning = maccs::key(index as u32 + 1).map_or("", |key| key.name);
+                (
+                    format!("maccs {}", index + 1),
+                    meaning.to_owned(),
+                    "MACCS keys".to_owned(),
+                )
+            }
+            Self::Morgan => numbered("morgan", "Morgan fingerprint"),
+            Self::Rdkit => numbered("rdkit", "RDKit fingerprint"),
+            Self::Torsions => numbered("torsion", "torsion fingerprint"),
+            Self::AtomPairs => numbered("pair", "atom-pair fingerprint"),
+        };
+        Column {
+            name,
+            meaning,
+            theme,
         }
     }
-    let nodes = atoms
-        .iter()
-        .map(|(atom, degree)| atom_features(atom, *degree));
-    GraphInput {
-        nodes: nodes.collect(),
-        edges,
+
+    fn values(self, molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
+        let (print, first) = match self {
+            Self::Graph => return Ok(graph::counts(molecule)),
+            Self::Descriptors => {
+                let values = descriptors::all().iter().zip(descriptors::of(molecule)?);
+                return Ok(values
+                    .map(|(descriptor, value)| {
+                        if descriptor.name == IPC {
+                            value.ln_1p()
+                        } else {
+                            value
+                        }
+                    })
+                    .collect());
+            }
+            Self::Morgan => {
+                let options = MorganOptions {
+                    bits: Some(BITS as u32),
+                    counts: Some(true),
+                    ..MorganOptions::default()
+                };
+                (Fingerprint::morgan(molecule, options)?, 0)
+            }
+            Self::Maccs => (Fingerprint::maccs(molecule)?, 1),
+            Self::Rdkit => (Fingerprint::rdkit(molecule)?, 0),
+            Self::Torsions => (Fingerprint::torsions(molecule)?, 0),
+            Self::AtomPairs => (Fingerprint::atom_pairs(molecule)?, 0),
+        };
+        let mut values = vec![0.0; self.len()];
+        print
+            .features()
+            .iter()
+            .for_each(|feature| values[(feature.id - first) as usize] = feature.count.into());
+        Ok(values)
+    }
+}
+
+/// All that the members of a model read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Encoder {
+    /// Whether any reads the graph as a graph.
+    pub graph: bool,
+    /// The features: these, and then the columns.
+    pub encodings: Vec<Encoding>,
+    pub columns: Vec<String>,
+}
+
+/// Encoded molecules.
+#[derive(Clone, Debug)]
+pub(super) struct Inputs {
+    /// Empty unless the encoder has the graph.
+    pub graphs: Vec<GraphInput>,
+    /// NaN stands for a missing value. The rest are finite.
+    pub features: Array2<f32>,
+}
+
+impl Inputs {
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            graphs: rows
+                .iter()
+                .filter_map(|&row| self.graphs.get(row).cloned())
+                .collect(),
+            features: self.features.select(Axis(0), rows),
+        }
+    }
+}
+
+/// A cell of a column of features. Mordred writes its errors as text, so any text is a missing value.
+pub(super) fn feature(cell: &Cell) -> f64 {
+    match cell {
+        Cell::Bool(yes) => f64::from(*yes),
+        Cell::Text(text) => text
+            .trim()
+            .parse()
+            .ok()
+            .or(text
+                .trim()
+                .to_lowercase()
+                .parse::<bool>()
+                .ok()
+                .map(f64::from))
+            .unwrap_or(f64::NAN),
+        other => other.as_number().unwrap_or(f64::NAN),
+    }
+}
+
+impl Encoder {
+    pub fn len(&self) -> usize {
+        self.encodings
+            .iter()
+            .map(|encoding| encoding.len())
+            .sum::<usize>()
+            + self.columns.len()
+    }
+
+    fn range(&self, wanted: Encoding) -> Range<usize> {
+        let before = self
+            .encodings
+            .iter()
+            .take_while(|&&encoding| encoding != wanted);
+        let start = before.map(|encoding| encoding.len()).sum();
+        start..start + wanted.len()
+    }
+
+    /// Where the features of `other`, which are among ours, are.
+    pub fn places(&self, other: &Self) -> Vec<usize> {
+        let start = self.len() - self.columns.len();
+        let columns = self
+            .columns
+            .iter()
+            .positions(|column| other.columns.contains(column));
+        let encoded = other
+            .encodings
+            .iter()
+            .flat_map(|&encoding| self.range(encoding));
+        encoded.chain(columns.map(|place| start + place)).collect()
+    }
+
+    pub fn describe(&self) -> Vec<Column> {
+        let encoded = self
+            .encodings
+            .iter()
+            .flat_map(|&encoding| (0..encoding.len()).map(move |index| encoding.column(index)));
+        let own = |name: &String| Column {
+            name: name.clone(),
+            meaning: name.clone(),
+            theme: name.clone(),
+        };
+        encoded.chain(self.columns.iter().map(own)).collect()
+    }
+
+    /// The values of the user's columns, from a table with a row for each of `count` molecules.
+    pub fn read_columns(
+        &self,
+        count: usize,
+        rows: Option<&Table>,
+    ) -> Result<Array2<f64>, ModelError> {
+        let Some(first) = self.columns.first() else {
+            return Ok(Array2::zeros((count, 0)));
+        };
+        let rows = rows.ok_or_else(|| ModelError::NeedsColumns(first.clone()))?;
+        let places: Vec<usize> = self
+            .columns
+            .iter()
+            .map(|name| rows.position(name))
+            .try_collect()?;
+        Ok(Array2::from_shape_fn(
+            (count, places.len()),
+            |(row, column)| feature(&rows.rows()[row][places[column]]),
+        ))
+    }
+
+    /// Encodes on every core. Each molecule advances `stage` by one.
+    pub fn encode(
+        &self,
+        molecules: &[Molecule],
+        columns: ndarray::ArrayView2<f64>,
+        stage: &Stage,
+    ) -> Result<Inputs, ModelError> {
+        let row = |&row: &usize| -> Result<Vec<f32>, ChemError> {
+            let encoded: Vec<Vec<f64>> = self
+                .encodings
+                .iter()
+                .map(|encoding| encoding.values(&molecules[row]))
+                .try_collect()?;
+            let values = encoded
+                .into_iter()
+                .flatten()
+                .chain(columns.row(row).to_vec());
+            Ok(values
+                .map(|value| value.clamp(-LIMIT, LIMIT) as f32)
+                .collect())
+        };
+        let rows: Vec<Vec<f32>> = stage
+            .map(&(0..molecules.len()).collect_vec(), row)?
+            .into_iter()
+            .try_collect()?;
+        Ok(Inputs {
+            graphs: molecules
+                .iter()
+                .filter(|_| self.graph)
+                .map(graph::encode)
+                .collect(),
+            features: Array2::from_shape_fn((rows.len(), self.len()), |(row, column)| {
+                rows[row][column]
+            }),
+        })
     }
 }

@@ -1,13 +1,132 @@
-//! Scoring a model on labelled molecules.
+//! Scoring a model on molecules whose labels or numbers are known.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::{Array1, Array2, Axis};
+use serde::{Deserialize, Serialize};
 
-use super::{Model, ModelError, Trained};
+use super::{Domain, Model, ModelError, Scale, Trained};
 use crate::data::Dataset;
 use crate::host::Job;
+use crate::learn::grades::NumberScores;
 use crate::learn::metrics::{MultiLabelScores, Scores, macro_auroc_interval};
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Table, free_name};
+
+/// The figures of labels, or of a number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Figures {
+    /// Of labels.
+    Labels(MultiLabelScores),
+    /// Of a grade or another number.
+    Number(NumberScores),
+}
+
+impl Figures {
+    /// The number of predictions.
+    pub fn cases(&self) -> usize {
+        match self {
+            Self::Labels(scores) => scores.cases,
+            Self::Number(scores) => scores.cases,
+        }
+    }
+
+    /// The figures by name. For labels they are the macro averages.
+    pub fn named(&self) -> Vec<(&'static str, Option<f64>)> {
+        match self {
+            Self::Labels(scores) => Scores::NAMES
+                .into_iter()
+                .zip(scores.r#macro.values().map(Some))
+                .collect(),
+            Self::Number(scores) => scores.figures(),
+        }
+    }
+
+    /// One of them, if there is such a figure.
+    pub fn figure(&self, name: &str) -> Option<f64> {
+        self.named().into_iter().find(|figure| figure.0 == name)?.1
+    }
+}
+
+/// Each prediction beside the truth.
+#[derive(Clone, Debug)]
+pub(super) struct Cases {
+    /// The data set's row for each.
+    rows: Table,
+    labels: Vec<String>,
+    /// Nothing for labels, and empty for a number that is no grade.
+    levels: Option<Vec<String>>,
+    /// Whether the scores are in the units of the truth.
+    comparable: bool,
+    pub scores: Array2<f64>,
+    pub truth: Array2<f64>,
+    /// For labels, whether each score reaches its threshold.
+    pub called: Array2<bool>,
+}
+
+impl Cases {
+    /// `scores` has all the molecules for the first of `deals`, then all for the second, and so on.
+    pub fn held_out(
+        data: &Dataset,
+        labels: &[String],
+        deals: &[Vec<usize>],
+        scores: Array2<f64>,
+        truth: &Array2<f64>,
+    ) -> Self {
+        let (table, count) = (data.table(), truth.nrows());
+        let (split, fold) = (3, 4);
+        let mut columns = table.columns().to_vec();
+        columns[split] = free_name("repeat", &columns);
+        let row = |case: usize| {
+            let mut row = table.rows()[case % count].clone();
+            (row[split], row[fold]) = (
+                (case / count).into(),
+                deals[case / count][case % count].into(),
+            );
+            row
+        };
+        Self {
+            rows: Table::new(columns, (0..scores.nrows()).map(row)),
+            labels: labels.to_vec(),
+            levels: data.target().map(|target| target.levels.clone()),
+            comparable: true,
+            truth: truth.select(
+                Axis(0),
+                &(0..scores.nrows()).map(|case| case % count).collect_vec(),
+            ),
+            called: Array2::default(scores.dim()),
+            scores,
+        }
+    }
+
+    /// Nothing if no label has both classes among `rows`.
+    fn figures(&self, rows: &[usize]) -> Option<Figures> {
+        let (scores, truth) = (
+            self.scores.select(Axis(0), rows),
+            self.truth.select(Axis(0), rows),
+        );
+        let Some(levels) = &self.levels else {
+            let (called, truth) = (
+                self.called.select(Axis(0), rows),
+                truth.mapv(|has| has > 0.0),
+            );
+            return MultiLabelScores::of(scores.view(), called.view(), truth.view())
+                .map(Figures::Labels);
+        };
+        let mut figures = NumberScores::of(
+            &scores.column(0).to_vec(),
+            &truth.column(0).to_vec(),
+            levels.len(),
+        );
+        figures.mse = figures.mse.filter(|_| self.comparable);
+        Some(Figures::Number(figures))
+    }
+
+    pub fn all(&self) -> Option<Figures> {
+        self.figures(&(0..self.scores.nrows()).collect_vec())
+    }
+}
 
 /// How well a model did on a data set.
 #[derive(Clone, Debug)]
@@ -16,71 +135,129 @@ pub struct Evaluation {
     pub model: String,
     /// The data set's name.
     pub data: String,
-    /// The labels that both have.
+    /// The labels that both have, or the name of the model's number.
     pub labels: Vec<String>,
-    /// The scores of those labels.
-    pub scores: MultiLabelScores,
-    /// The 95% bootstrap interval of the macro AUROC.
+    /// The names of the grades, if it is one.
+    pub levels: Vec<String>,
+    /// The figures.
+    pub figures: Figures,
+    /// The 95% bootstrap interval of the macro AUROC of labels.
     pub auroc_interval: Option<[f64; 2]>,
     /// How many of the molecules have the fingerprint of a training molecule.
     pub seen: Option<usize>,
     /// For a cross-validation, the mean macro AUROC of single nets on single folds.
     pub single_auroc: Option<f64>,
+    /// Nothing for the figures in a model file, which keeps no molecules.
+    pub(super) cases: Option<Arc<Cases>>,
 }
 
-/// Scores `model` on the labels that it shares with `data`, at its own thresholds.
+/// Scores `model` on the labels that it shares with `data`, at its own thresholds; or on the number
+/// of `data`. A model of another number gets correlations only.
 pub fn evaluate(
     model: &dyn Model,
     data: &Dataset,
     seed: u64,
     job: &Job,
 ) -> Result<Evaluation, ModelError> {
-    let outputs = model.outputs();
-    let shared = outputs
-        .iter()
-        .positions(|output| data.labels().contains(&output.label))
-        .collect_vec();
-    let labels = shared
-        .iter()
-        .map(|&column| outputs[column].label.clone())
-        .collect_vec();
-    let molecules = data.molecules();
-    let scores = model.score(&molecules, job)?.select(Axis(1), &shared);
-    let predicted = Array2::from_shape_fn(scores.dim(), |place| {
-        outputs[shared[place.1]].accepts(scores[place])
-    });
-    let truth = data.truth(&labels);
-    let Some(results) = MultiLabelScores::of(scores.view(), predicted.view(), truth.view()) else {
-        return Err(ModelError::Data(format!(
-            "nothing to score: no label of the model \"{}\" is on some molecules of {} and not on others",
-            model.name(),
-            data.name()
-        )));
+    let (outputs, molecules, rows) = (model.outputs(), data.molecules(), data.table());
+    let (shared, truth) = match data.target() {
+        None => {
+            let shared = outputs
+                .iter()
+                .positions(|output| output.is_yes_or_no() && data.labels().contains(&output.label))
+                .collect_vec();
+            let labels = shared
+                .iter()
+                .map(|&index| outputs[index].label.clone())
+                .collect_vec();
+            (shared, data.truth(&labels).mapv(f64::from))
+        }
+        Some(target) => {
+            let sole = outputs
+                .iter()
+                .positions(|output| output.scale != Scale::Probability)
+                .exactly_one()
+                .ok();
+            let index = outputs
+                .iter()
+                .position(|output| output.label == target.name)
+                .or(sole);
+            let index = index.ok_or_else(|| ModelError::Data(format!(
+                "nothing to score: {} has the number \"{}\", and the model \"{}\" predicts no one number",
+                data.name(), target.name, model.name()
+            )))?;
+            (
+                vec![index],
+                Array1::from(data.values()).insert_axis(Axis(1)),
+            )
+        }
     };
-    let seen = model.domain().map(|domain| {
+    let scores = model
+        .score_rows(&molecules, Some(&rows), job)?
+        .select(Axis(1), &shared);
+    let comparable = data.target().is_some_and(|target| {
+        let output = &outputs[shared[0]];
+        output.label == target.name
+            && (output.scale == Scale::Number || output.levels.len() == target.levels.len())
+    });
+    let cases = Cases {
+        rows,
+        labels: shared
+            .iter()
+            .map(|&index| outputs[index].label.clone())
+            .collect(),
+        levels: data.target().map(|target| {
+            if comparable {
+                target.levels.clone()
+            } else {
+                Vec::new()
+            }
+        }),
+        comparable,
+        called: Array2::from_shape_fn(scores.dim(), |place| {
+            outputs[shared[place.1]].accepts(scores[place])
+        }),
+        scores: scores.clone(),
+        truth: truth.clone(),
+    };
+    let mut evaluation = Evaluation::of(model.name(), data.name(), cases)?;
+    let seen = |domain: &Domain| {
         molecules
             .iter()
             .filter(|molecule| domain.assess(molecule).similarity == 1.0)
             .count()
-    });
-    Ok(Evaluation {
-        model: model.name().to_owned(),
-        data: data.name().to_owned(),
-        labels,
-        scores: results,
-        auroc_interval: Some(macro_auroc_interval(
+    };
+    evaluation.seen = model.domains().first().map(|(_, domain)| seen(domain));
+    if data.target().is_none() {
+        evaluation.auroc_interval = Some(macro_auroc_interval(
             scores.view(),
-            truth.view(),
+            truth.mapv(|has| has > 0.0).view(),
             seed,
             job,
-        )?),
-        seen,
-        single_auroc: None,
-    })
+        )?);
+    }
+    Ok(evaluation)
 }
 
 impl Evaluation {
-    /// The out-of-fold scores that were recorded when `model` was trained.
+    pub(super) fn of(model: &str, data: &str, cases: Cases) -> Result<Self, ModelError> {
+        let figures = cases.all().ok_or_else(|| ModelError::Data(format!(
+            "nothing to score: no label of the model \"{model}\" is on some molecules of {data} and not on others"
+        )))?;
+        Ok(Self {
+            model: model.to_owned(),
+            data: data.to_owned(),
+            labels: cases.labels.clone(),
+            levels: cases.levels.clone().unwrap_or_default(),
+            figures,
+            auroc_interval: None,
+            seen: None,
+            single_auroc: None,
+            cases: Some(cases.into()),
+        })
+    }
+
+    /// The out-of-fold figures that were recorded when `model` was trained.
     pub fn out_of_fold(model: &Trained) -> Self {
         let validation = model.validation();
         Self {
@@ -95,35 +272,135 @@ impl Evaluation {
                 .iter()
                 .map(|output| output.label.clone())
                 .collect(),
-            scores: validation.scores.clone(),
+            levels: model.outputs()[0].levels.clone(),
+            figures: validation.figures.clone(),
             auroc_interval: None,
             seen: None,
             single_auroc: validation.single_auroc,
+            cases: None,
         }
     }
 
-    /// A row for each way of averaging over labels.
+    /// The figures: for labels a row for each way of averaging over them, and for a number one row.
     pub fn averages(&self) -> Table {
-        let rows = self
-            .scores
+        let Figures::Labels(scores) = &self.figures else {
+            let (names, figures): (Vec<&str>, Vec<Cell>) = self
+                .figures
+                .named()
+                .into_iter()
+                .map(|(name, it)| (name, it.into()))
+                .unzip();
+            return Table::new(names, [figures]);
+        };
+        let rows = scores
             .averages()
             .map(|(name, scores)| row([name.into()], Some(scores)));
         Table::new(["average"].into_iter().chain(Scores::NAMES), rows)
     }
 
-    /// A row for each label.
-    pub fn by_label(&self) -> Table {
-        let results = self.labels.iter().zip(&self.scores.labels);
+    /// A row for each label; nothing for a number.
+    pub fn by_label(&self) -> Option<Table> {
+        let Figures::Labels(scores) = &self.figures else {
+            return None;
+        };
+        let results = self.labels.iter().zip(&scores.labels);
         let rows = results.map(|(label, result)| {
             row(
                 [label.as_str().into(), result.positives.into()],
                 result.scores,
             )
         });
-        Table::new(
+        Some(Table::new(
             ["label", "positives"].into_iter().chain(Scores::NAMES),
             rows,
-        )
+        ))
+    }
+
+    /// The cases by their true class, a row, and their predicted one. All the labels count as one.
+    pub fn confusion(&self) -> Option<(Vec<String>, Vec<Vec<usize>>)> {
+        if let Figures::Number(scores) = &self.figures {
+            return Some((
+                self.levels.clone(),
+                scores.grades.as_ref()?.confusion.clone(),
+            ));
+        }
+        let (cases, mut counts) = (self.cases.as_ref()?, vec![vec![0; 2]; 2]);
+        cases
+            .truth
+            .iter()
+            .zip(&cases.called)
+            .for_each(|(&has, &called)| counts[has as usize][usize::from(called)] += 1);
+        Some((vec!["no".to_owned(), "yes".to_owned()], counts))
+    }
+
+    fn cases(&self) -> Result<&Cases, ModelError> {
+        let advice = "a model keeps only the totals of its validation; `cross_validate` keeps each prediction";
+        self.cases
+            .as_deref()
+            .ok_or_else(|| ModelError::Data(advice.to_owned()))
+    }
+
+    /// The figures within each value of some columns of the data.
+    pub fn by(&self, columns: &[&str]) -> Result<Table, ModelError> {
+        let cases = self.cases()?;
+        let keys = cases.rows.select(columns)?;
+        let kinds = (0..keys.rows().len())
+            .into_group_map_by(|&row| keys.rows()[row].iter().map(Cell::to_string).collect_vec());
+        let names = self
+            .figures
+            .named()
+            .into_iter()
+            .map(|figure| figure.0)
+            .collect_vec();
+        let row = |rows: Vec<usize>| {
+            let figures = cases.figures(&rows);
+            let figures = names.iter().map(|name| {
+                figures
+                    .as_ref()
+                    .and_then(|figures| figures.figure(name))
+                    .into()
+            });
+            keys.rows()[rows[0]]
+                .iter()
+                .cloned()
+                .chain([rows.len().into()])
+                .chain(figures)
+                .collect_vec()
+        };
+        let table = Table::new(
+            [columns, &["molecules"], &names].concat(),
+            kinds.into_values().sorted().map(row),
+        );
+        Ok(columns
+            .iter()
+            .rev()
+            .try_fold(table, |table, column| table.sorted(column, false))?)
+    }
+
+    /// The rows of the data, each with its scores.
+    pub fn predictions(&self) -> Result<Table, ModelError> {
+        let cases = self.cases()?;
+        let mut columns = cases.rows.columns().to_vec();
+        for label in &cases.labels {
+            columns.push(free_name(
+                if cases.levels.is_some() {
+                    "score"
+                } else {
+                    label
+                },
+                &columns,
+            ));
+        }
+        let rows = cases.rows.rows().iter().zip(cases.scores.rows());
+        Ok(Table::new(
+            columns,
+            rows.map(|(row, scores)| {
+                row.iter()
+                    .cloned()
+                    .chain(scores.iter().map(|&score| score.into()))
+                    .collect_vec()
+            }),
+        ))
     }
 }
 

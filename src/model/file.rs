@@ -3,17 +3,22 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use half::f16;
 use itertools::Itertools;
-use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
+use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 
 use super::domain::{Bounds, Index};
-use super::trained::Provenance;
-use super::{CrossValidation, Domain, Model, ModelError, Recipe, Trained, encoder};
+use super::ensemble::{Engine, Ensemble, Member, Step};
+use super::goal::Goal;
+use super::recipe::Part;
+use super::tensors::{Reader, Writer};
+use super::trained::Description;
+use super::{Domain, Figures, Learner, ModelError, Trained};
 use crate::host::files;
-use crate::learn::net::{GraphNet, Matrix};
+use crate::learn::linear::Linear;
+use crate::learn::net::Net;
+use crate::learn::scaler::Scaler;
+use crate::learn::trees::{Packed, Trees};
 
 /// The version that is written, and the newest that is read.
 const FORMAT_VERSION: u32 = 1;
@@ -29,17 +34,10 @@ struct Version {
 #[derive(Serialize, Deserialize)]
 struct Header {
     format_version: u32,
-    encoder: String,
-    labels: Vec<String>,
-    thresholds: Vec<f64>,
-    data: String,
-    recipe: Recipe,
-    validation: CrossValidation,
+    #[serde(flatten)]
+    description: Description,
     domain: Bounds,
 }
-
-/// A tensor's name, type, shape and little-endian bytes.
-type Stored = (String, Dtype, Vec<usize>, Vec<u8>);
 
 impl Trained {
     /// Reads a model file. The model is named after it.
@@ -58,115 +56,182 @@ impl Trained {
 
     /// The content of its model file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        let (mut tensors, index) = (Writer::default(), &self.domain.index);
+        tensors.list("domain.features", &index.features);
+        tensors.list("domain.ends", &index.ends);
+        tensors.list("domain.molecules", &index.molecules);
+        tensors.list("domain.counts", &index.counts);
+        tensors.matrix("background", &self.background);
+        for (number, member) in self.ensemble.0.iter().enumerate() {
+            tensors.matrix(&format!("part{number}.scaler"), &member.scaler.0);
+            for (step, Step { engine, .. }) in member.steps.iter().enumerate() {
+                engine.write(&format!("part{number}.step{step}"), &mut tensors);
+            }
+        }
         let header = Header {
             format_version: FORMAT_VERSION,
-            encoder: encoder::NAME.to_owned(),
-            labels: self
-                .outputs()
-                .iter()
-                .map(|output| output.label.clone())
-                .collect(),
-            thresholds: self
-                .outputs()
-                .iter()
-                .map(|output| output.threshold)
-                .collect(),
-            data: self.data().to_owned(),
-            recipe: self.recipe().clone(),
-            validation: self.validation().clone(),
+            description: self.description.clone(),
             domain: self.domain.bounds.clone(),
         };
-        let Index {
-            features,
-            ends,
-            molecules,
-            counts,
-        } = &self.domain.index;
-        let mut stored: Vec<Stored> = vec![(
-            "domain.counts".to_owned(),
-            Dtype::U8,
-            vec![counts.len()],
-            counts.clone(),
-        )];
-        for (name, values) in [
-            ("features", features),
-            ("ends", ends),
-            ("molecules", molecules),
-        ] {
-            let bytes = values
-                .iter()
-                .flat_map(|value| value.to_le_bytes())
-                .collect();
-            stored.push((
-                format!("domain.{name}"),
-                Dtype::U32,
-                vec![values.len()],
-                bytes,
-            ));
-        }
-        for (member, net) in self.nets.iter().enumerate() {
-            stored.extend(
-                net.tensors()
-                    .map(|(name, tensor)| store(format!("net{member}.{name}"), tensor)),
-            );
-        }
-
-        let views = stored.iter().map(|(name, dtype, shape, bytes)| {
-            let view = TensorView::new(*dtype, shape.clone(), bytes);
-            (name, view.expect("a tensor's bytes should fit its shape"))
-        });
         let header = serde_json::to_string(&header).expect("a header should be JSON");
-        safetensors::serialize(views, Some(HashMap::from([(KEY.to_owned(), header)])))
-            .expect("sound tensors should serialize")
+        tensors.finish(HashMap::from([(KEY.to_owned(), header)]))
     }
 
     /// Reads the content of a model file. The error is a clause that names the fault.
     pub(super) fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, String> {
-        let header = read_header(bytes)?;
-        let tensors = SafeTensors::deserialize(bytes).map_err(|error| error.to_string())?;
         let Header {
-            labels,
-            thresholds,
-            data,
-            recipe,
-            validation,
+            description,
             domain,
             ..
-        } = header;
-        recipe.net.check().map_err(|error| error.to_string())?;
-        let lengths = [
-            labels.len(),
-            thresholds.len(),
-            validation.scores.labels.len(),
-        ];
-        if labels.is_empty() || !lengths.iter().all_equal() || recipe.members == 0 {
+        } = read_header(bytes)?;
+        let tensors = Reader(SafeTensors::deserialize(bytes).map_err(|error| error.to_string())?);
+        let (recipe, goal) = (
+            &description.recipe,
+            Goal::of(description.target.as_ref(), description.labels.len()),
+        );
+        if !description.is_consistent(goal) {
             return Err("its description contradicts itself".to_owned());
         }
+        recipe.check(goal).map_err(|error| error.to_string())?;
 
-        let shape = recipe
-            .net
-            .shape(encoder::ATOM_FEATURES, encoder::BOND_FEATURES, labels.len());
-        let net = |member: usize| {
-            GraphNet::from_tensors(shape.clone(), |name| {
-                matrix(&tensors, &format!("net{member}.{name}"))
+        let damaged = |name: &str| format!("its tensor {name} is missing or damaged");
+        let member = |(number, (part, (share, places))): (usize, (&Part, (f64, Vec<usize>)))| {
+            let step = |(step, goal): (usize, Goal)| {
+                let (_, outputs, link) = goal.plan(&part.learner);
+                let engine = Engine::read(
+                    &format!("part{number}.step{step}"),
+                    part,
+                    (places.len(), outputs),
+                    &tensors,
+                );
+                Ok::<_, String>(Step {
+                    engine: engine.map_err(|name| damaged(&name))?,
+                    link,
+                })
+            };
+            let name = format!("part{number}.scaler");
+            Ok::<_, String>(Member {
+                scaler: Scaler(
+                    tensors
+                        .sized(&name, (3, places.len()))
+                        .ok_or_else(|| damaged(&name))?,
+                ),
+                steps: part
+                    .goals(goal)
+                    .into_iter()
+                    .enumerate()
+                    .map(step)
+                    .try_collect()?,
+                places,
+                share,
             })
-            .map_err(|name| format!("its tensor net{member}.{name} is missing or damaged"))
         };
-        let nets = (0..recipe.members).map(net).try_collect()?;
+        let ensemble = Ensemble(
+            recipe
+                .parts
+                .iter()
+                .zip(recipe.seats())
+                .enumerate()
+                .map(member)
+                .try_collect()?,
+        );
+        let background = tensors
+            .matrix("background")
+            .filter(|rows| rows.ncols() == recipe.encoder().len() && rows.nrows() > 0);
         let domain = index(&tensors).and_then(|index| Domain::from_parts(domain, index));
         let domain = domain.ok_or("its training fingerprints are missing or damaged")?;
         Ok(Self::new(
             name,
-            labels,
-            thresholds,
-            nets,
+            description,
+            ensemble,
+            background.ok_or_else(|| damaged("background"))?,
             domain,
-            Provenance {
-                data,
-                recipe,
-                validation,
-            },
         ))
+    }
+}
+
+impl Description {
+    fn is_consistent(&self, goal: Goal) -> bool {
+        let scored = match (&self.validation.figures, goal) {
+            (Figures::Labels(scores), Goal::Labels(count)) => scores.labels.len() == count,
+            (Figures::Number(scores), Goal::Amount) => scores.grades.is_none(),
+            (Figures::Number(scores), Goal::Grades { high, .. }) => {
+                scores.grades.as_ref().is_some_and(|grades| {
+                    let mut lengths = grades
+                        .confusion
+                        .iter()
+                        .map(Vec::len)
+                        .chain([grades.confusion.len()]);
+                    high > 0 && lengths.all(|length| length == high + 1)
+                })
+            }
+            _ => false,
+        };
+        scored && self.labels.len() == goal.outputs()
+    }
+}
+
+impl Engine {
+    fn write(&self, name: &str, tensors: &mut Writer) {
+        match self {
+            Self::Linear(Linear { weights, bias }) => {
+                tensors.matrix(&format!("{name}.weights"), weights);
+                tensors.matrix(&format!("{name}.bias"), bias);
+            }
+            Self::Trees(trees) => {
+                let Packed { codes, numbers } = trees.pack();
+                tensors.list(&format!("{name}.start"), &trees.start);
+                tensors.list(&format!("{name}.codes"), &codes);
+                tensors.list(&format!("{name}.numbers"), &numbers);
+            }
+            Self::Nets(nets) => {
+                for (member, net) in nets.iter().enumerate() {
+                    net.tensors().for_each(|(own, tensor)| {
+                        tensors.matrix(&format!("{name}.net{member}.{own}"), tensor)
+                    });
+                }
+            }
+        }
+    }
+
+    /// The error is the name of what is missing or damaged.
+    fn read(
+        name: &str,
+        part: &Part,
+        (features, outputs): (usize, usize),
+        tensors: &Reader,
+    ) -> Result<Self, String> {
+        let named = |own: &str| format!("{name}.{own}");
+        if let Some(shape) = part.learner.shape(features, outputs) {
+            let net = |member: usize| {
+                let named = |own: &str| named(&format!("net{member}.{own}"));
+                Net::from_tensors(shape.clone(), |own| tensors.matrix(&named(own)))
+                    .map_err(|own| named(&own))
+            };
+            return (0..part.members.unwrap_or(1))
+                .map(net)
+                .try_collect()
+                .map(Self::Nets);
+        }
+        let linear = || {
+            let weights = tensors.sized(&named("weights"), (features, outputs))?;
+            Some(Self::Linear(Linear {
+                weights,
+                bias: tensors.sized(&named("bias"), (1, outputs))?,
+            }))
+        };
+        let trees = || {
+            let start = tensors
+                .list(&named("start"))
+                .filter(|start| start.len() == outputs)?;
+            let packed = Packed {
+                codes: tensors.list(&named("codes"))?,
+                numbers: tensors.list(&named("numbers"))?,
+            };
+            Trees::unpack(start, &packed, features).map(Self::Trees)
+        };
+        let is_linear = matches!(part.learner, Learner::Linear(_) | Learner::Logistic(_));
+        if is_linear { linear() } else { trees() }.ok_or_else(|| name.to_owned())
     }
 }
 
@@ -185,71 +250,14 @@ fn read_header(bytes: &[u8]) -> Result<Header, String> {
             "it has format version {format_version}, and this Sillage reads up to {FORMAT_VERSION}; upgrade Sillage"
         ));
     }
-    let header: Header = serde_json::from_str(json).map_err(damaged)?;
-    if header.encoder != encoder::NAME {
-        return Err(format!(
-            "it needs the encoder \"{}\"; upgrade Sillage",
-            header.encoder
-        ));
-    }
-    Ok(header)
+    serde_json::from_str(json).map_err(damaged)
 }
 
-/// In half precision wherever that loses nothing.
-fn store(name: String, tensor: &Matrix) -> Stored {
-    let shape = tensor.shape().to_vec();
-    if tensor.iter().all(|&x| f16::from_f32(x).to_f32() == x) {
-        (
-            name,
-            Dtype::F16,
-            shape,
-            tensor
-                .iter()
-                .flat_map(|&x| f16::from_f32(x).to_le_bytes())
-                .collect(),
-        )
-    } else {
-        (
-            name,
-            Dtype::F32,
-            shape,
-            tensor.iter().flat_map(|x| x.to_le_bytes()).collect(),
-        )
-    }
-}
-
-fn values<T, const N: usize>(view: &TensorView, read: impl Fn([u8; N]) -> T) -> Vec<T> {
-    view.data()
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&bytes| read(bytes))
-        .collect()
-}
-
-fn matrix(tensors: &SafeTensors, name: &str) -> Option<Matrix> {
-    let view = tensors.tensor(name).ok()?;
-    let values = match view.dtype() {
-        Dtype::F16 => values(&view, |bytes| f16::from_le_bytes(bytes).to_f32()),
-        Dtype::F32 => values(&view, f32::from_le_bytes),
-        _ => return None,
-    };
-    let &[rows, columns] = view.shape() else {
-        return None;
-    };
-    Matrix::from_shape_vec((rows, columns), values).ok()
-}
-
-fn index(tensors: &SafeTensors) -> Option<Index> {
-    let view = |name: &str, dtype: Dtype| {
-        let view = tensors.tensor(&format!("domain.{name}")).ok();
-        view.filter(|view| view.dtype() == dtype)
-    };
-    let numbers = |name: &str| Some(values(&view(name, Dtype::U32)?, u32::from_le_bytes));
+fn index(tensors: &Reader) -> Option<Index> {
     Some(Index {
-        features: numbers("features")?,
-        ends: numbers("ends")?,
-        molecules: numbers("molecules")?,
-        counts: view("counts", Dtype::U8)?.data().to_vec(),
+        features: tensors.list("domain.features")?,
+        ends: tensors.list("domain.ends")?,
+        molecules: tensors.list("domain.molecules")?,
+        counts: tensors.list("domain.counts")?,
     })
 }

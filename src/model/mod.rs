@@ -3,28 +3,43 @@
 pub mod bundled;
 mod domain;
 mod encoder;
+mod ensemble;
 mod evaluation;
 mod file;
+mod goal;
+mod graph;
+mod output;
+mod panel;
 mod prediction;
 mod recipe;
+mod shap;
+mod tensors;
 mod trained;
+mod training;
 
 use std::error::Error;
 
 use ndarray::Array2;
 
 pub use domain::{Domain, Familiarity};
-pub use evaluation::{Evaluation, evaluate};
+pub use encoder::{Column, Encoding};
+pub use evaluation::{Evaluation, Figures, evaluate};
+pub use goal::ClassWeights;
+pub use output::{Output, Scale};
+pub use panel::Panel;
 pub use prediction::{Prediction, predict};
-pub use recipe::{CrossValidation, Learner, Recipe};
+pub use recipe::{Approach, Learner, Part, Recipe, Usage};
+pub use shap::Reads;
 pub use trained::Trained;
+pub use training::{CrossValidation, Folding};
 
-use crate::chem::Molecule;
+use crate::chem::{ChemError, Molecule};
+use crate::data::DataError;
 use crate::host::files::FileError;
 use crate::host::suggest::hint;
 use crate::host::{Cancelled, Job};
 use crate::learn::OutOfRange;
-use crate::learn::metrics::Scores;
+use crate::table::{Table, TableError};
 
 /// The one label that is not a scent.
 pub const ODORLESS: &str = "odorless";
@@ -71,6 +86,20 @@ pub enum ModelError {
     /// The data cannot support what was asked.
     #[error("{0}")]
     Data(String),
+    /// The model reads columns of the user's table, and was given only a molecule.
+    #[error(
+        "the model reads columns of your table, such as \"{0}\", so it cannot score a new molecule: it takes only rows that have them"
+    )]
+    NeedsColumns(String),
+    /// A table has not the column that is needed.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// A data set cannot be divided.
+    #[error(transparent)]
+    Dataset(#[from] DataError),
+    /// A molecule cannot be encoded.
+    #[error(transparent)]
+    Chem(#[from] ChemError),
     /// A model that the user wrote failed.
     #[error(transparent)]
     Custom(Box<dyn Error + Send + Sync>),
@@ -85,35 +114,6 @@ pub enum ModelError {
     Cancelled(#[from] Cancelled),
 }
 
-/// What an output's scores mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    /// The probability that a molecule has the label.
-    Probability,
-    /// Any number.
-    Number,
-}
-
-/// One of the things that a model scores.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// Its name, such as "fruity".
-    pub label: String,
-    /// The score from which a molecule has the label.
-    pub threshold: f64,
-    /// What the scores mean.
-    pub scale: Scale,
-    /// How well it did on molecules that it had not learned from, if that is known.
-    pub skill: Option<Scores>,
-}
-
-impl Output {
-    /// Whether a molecule with this score has the label.
-    pub fn accepts(&self, score: f64) -> bool {
-        score >= self.threshold
-    }
-}
-
 /// Anything that scores molecules. Every explainer works through this.
 pub trait Model {
     /// What to call it in messages.
@@ -125,13 +125,28 @@ pub trait Model {
     /// Finite scores, with a row for each molecule and a column for each output.
     fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError>;
 
+    /// The same, where the molecules may come with `rows` of the user's table, which some models read.
+    fn score_rows(
+        &self,
+        molecules: &[Molecule],
+        _rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Array2<f64>, ModelError> {
+        self.score(molecules, job)
+    }
+
     /// The SHA-256 of its file, which tells it from every other model, if it can be saved.
     fn checksum(&self) -> Option<String> {
         None
     }
 
-    /// What it learned from, if it was trained.
-    fn domain(&self) -> Option<&Domain> {
+    /// What it learned from, by the name of each model in it; nothing if it was not trained.
+    fn domains(&self) -> Vec<(&str, &Domain)> {
+        Vec::new()
+    }
+
+    /// Itself, if it was trained here, and so has features or a graph to look into.
+    fn trained(&self) -> Option<&Trained> {
         None
     }
 }

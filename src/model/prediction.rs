@@ -24,18 +24,17 @@ pub struct Prediction {
     pub familiarity: Option<Familiarity>,
 }
 
-/// A prediction for each molecule.
+/// A prediction for each molecule. `rows` are those of the table that they come from, if any.
 pub fn predict(
     model: &dyn Model,
     molecules: &[Molecule],
+    rows: Option<&Table>,
     job: &Job,
 ) -> Result<Vec<Prediction>, ModelError> {
-    let scores = model.score(molecules, job)?;
-    let domain = model.domain();
+    let scores = model.score_rows(molecules, rows, job)?;
+    let domains = model.domains();
     let stage = job.stage("Comparing with the training set", molecules.len());
-    let familiarities = stage.map(molecules, |molecule| {
-        domain.map(|domain| domain.assess(molecule))
-    })?;
+    let familiarities = stage.map(molecules, |molecule| Familiarity::of(molecule, &domains))?;
     let (name, outputs): (Arc<str>, Arc<[Output]>) = (model.name().into(), model.outputs().into());
     let predictions = itertools::izip!(molecules, scores.rows(), familiarities);
     Ok(predictions
@@ -52,7 +51,7 @@ pub fn predict(
 impl Prediction {
     /// The prediction of `model` for one molecule.
     pub fn of(model: &dyn Model, molecule: &Molecule, job: &Job) -> Result<Self, ModelError> {
-        Ok(predict(model, std::slice::from_ref(molecule), &job.quiet())?.remove(0))
+        Ok(predict(model, std::slice::from_ref(molecule), None, &job.quiet())?.remove(0))
     }
 
     /// The index of an output.
@@ -60,10 +59,19 @@ impl Prediction {
         find_output(&self.model, &self.outputs, label)
     }
 
-    /// Each output with its score, the highest first.
+    fn scored(&self) -> impl Iterator<Item = (&Output, f64)> {
+        self.outputs.iter().zip(self.scores.iter().copied())
+    }
+
+    /// Each output of yes or no with its score, the highest first.
     pub fn ranked(&self) -> impl Iterator<Item = (&Output, f64)> {
-        let scored = self.outputs.iter().zip(self.scores.iter().copied());
-        scored.sorted_by(|a, b| b.1.total_cmp(&a.1))
+        let labels = self.scored().filter(|(output, _)| output.is_yes_or_no());
+        labels.sorted_by(|a, b| b.1.total_cmp(&a.1))
+    }
+
+    /// Each grade and amount with its score.
+    pub fn numbers(&self) -> impl Iterator<Item = (&Output, f64)> {
+        self.scored().filter(|(output, _)| !output.is_yes_or_no())
     }
 
     /// The outputs whose threshold the molecule reaches, the highest score first.
@@ -80,20 +88,20 @@ impl Prediction {
         ))
     }
 
-    /// A row for each output, the highest score first.
+    /// A row for each output: the grades and amounts, and then the others from the highest score down.
     pub fn table(&self) -> Table {
-        let row = |(output, score): (&Output, f64)| -> [Cell; 5] {
+        let row = |(output, score): (&Output, f64)| -> [Cell; 6] {
+            let decided = output.is_yes_or_no();
             [
                 output.label.as_str().into(),
                 score.into(),
-                output.threshold.into(),
-                output.accepts(score).into(),
+                decided.then_some(output.threshold).into(),
+                decided.then(|| output.accepts(score)).into(),
                 output.skill.map(|skill| skill.auroc).into(),
+                output.level(score).into(),
             ]
         };
-        Table::new(
-            ["label", "score", "threshold", "present", "auroc"],
-            self.ranked().map(row),
-        )
+        let columns = ["label", "score", "threshold", "present", "auroc", "grade"];
+        Table::new(columns, self.numbers().chain(self.ranked()).map(row))
     }
 }

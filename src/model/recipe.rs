@@ -1,267 +1,298 @@
-//! Training: from a data set and a recipe to a model with thresholds and held-out scores.
+//! Everything that decides a trained model, apart from the data.
 
 use itertools::Itertools;
-use ndarray::{Array2, ArrayView2, Axis};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::trained::{Provenance, probabilities};
-use super::{Domain, ModelError, Trained, encoder};
-use crate::data::{Dataset, Part};
-use crate::host::random::{DEFAULT_SEED, stream};
-use crate::host::{Cancelled, Job, Stage};
+use super::encoder::{Encoder, Encoding, feature};
+use super::goal::{ClassWeights, Goal};
+use super::{ModelError, graph};
+use crate::data::Dataset;
+use crate::host::suggest::hint;
 use crate::learn::OutOfRange;
-use crate::learn::metrics::{MultiLabelScores, auroc, mean};
-use crate::learn::net::{self, GraphInput, GraphNet, NetOptions};
-use crate::learn::split::deal_folds;
-use crate::learn::threshold::Rule;
+use crate::learn::linear::LinearOptions;
+use crate::learn::net::{Body, DenseOptions, GraphOptions, Shape};
+use crate::learn::trees::{BoostingOptions, ForestOptions, MAX_COLUMNS};
 
-/// The number of folds for a data set that has none of its own.
-const FOLDS: usize = 5;
-/// Fewer molecules than this leave too few in a fold to score.
-const MIN_MOLECULES: usize = 20;
+/// The most learners in an ensemble.
+const MAX_PARTS: usize = 20;
 
-/// The kind of model to fit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Learner {
-    /// A message-passing net on the molecular graph.
-    #[default]
-    Gnn,
-}
-
-/// Everything that decides a trained model, apart from the data.
+/// A kind of model, with its settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Recipe {
-    /// The kind of model.
-    pub learner: Learner,
-    /// The number of nets whose probabilities are averaged.
-    pub members: usize,
-    /// The seed of the weights, the batches and the folds.
-    pub seed: u64,
-    /// The settings of each net.
-    #[serde(flatten)]
-    pub net: NetOptions,
+#[serde(tag = "learner", rename_all = "snake_case")]
+pub enum Learner {
+    /// Ridge regression.
+    Linear(LinearOptions),
+    /// Logistic regression; for grades, one for each cut between them.
+    Logistic(LinearOptions),
+    /// A random forest.
+    Forest(ForestOptions),
+    /// A forest whose cuts are random too.
+    ExtraTrees(ForestOptions),
+    /// Gradient-boosted trees.
+    Boosting(BoostingOptions),
+    /// A multi-layer perceptron.
+    Mlp(DenseOptions),
+    /// The same for grades, with consistent rank logits.
+    Coral(DenseOptions),
+    /// A net whose atoms pass messages.
+    Gnn(GraphOptions),
+    /// A net whose directed bonds pass messages, as in Chemprop.
+    Dmpnn(GraphOptions),
 }
 
-impl Default for Recipe {
-    fn default() -> Self {
-        Self {
-            learner: Learner::default(),
-            members: 1,
-            seed: DEFAULT_SEED,
-            net: NetOptions::default(),
+impl Learner {
+    /// What to call one in a sentence.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Linear(_) => "linear regression",
+            Self::Logistic(_) => "logistic regression",
+            Self::Forest(_) => "random forest",
+            Self::ExtraTrees(_) => "forest of extra trees",
+            Self::Boosting(_) => "gradient boosting",
+            Self::Mlp(_) => "perceptron",
+            Self::Coral(_) => "CORAL net",
+            Self::Gnn(_) => "graph net",
+            Self::Dmpnn(_) => "directed-bond net",
+        }
+    }
+
+    /// Its dense layers and its training, if it is a net.
+    pub fn net(&self) -> Option<&DenseOptions> {
+        match self {
+            Self::Mlp(net) | Self::Coral(net) => Some(net),
+            _ => self.body().map(|(_, options)| &options.head),
+        }
+    }
+
+    fn body(&self) -> Option<(Body, &GraphOptions)> {
+        match self {
+            Self::Gnn(options) => Some((Body::Nodes, options)),
+            Self::Dmpnn(options) => Some((Body::Edges, options)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn shape(&self, features: usize, outputs: usize) -> Option<Shape> {
+        let (width, layers) = self
+            .body()
+            .map_or((0, 0), |(_, options)| (options.width, options.layers));
+        Some(Shape {
+            body: self.body().map(|(body, _)| body),
+            node_features: graph::ATOM_FEATURES,
+            edge_features: graph::BOND_FEATURES,
+            width,
+            layers,
+            features,
+            dense: self.net()?.dense.clone(),
+            outputs,
+            ranked: matches!(self, Self::Coral(_)),
+        })
+    }
+
+    fn check(&self) -> Result<(), OutOfRange> {
+        match self {
+            Self::Linear(options) | Self::Logistic(options) => options.check(),
+            Self::Forest(options) | Self::ExtraTrees(options) => options.check(),
+            Self::Boosting(options) => options.check(),
+            Self::Mlp(options) | Self::Coral(options) => options.check(),
+            Self::Gnn(options) | Self::Dmpnn(options) => options.check(),
         }
     }
 }
 
-/// How a recipe did on molecules that were held out, fold by fold.
+/// How grades are learned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Approach {
+    /// All at once.
+    #[default]
+    Direct,
+    /// First whether the grade is above 0, and then which it is. The score is the product.
+    TwoStep,
+}
+
+/// How a learner is put to work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CrossValidation {
-    /// The number of folds.
-    pub folds: usize,
-    /// The macro AUROC of one net on one fold, averaged over nets and folds.
-    pub single_auroc: Option<f64>,
-    /// The scores of the pooled held-out predictions. Each fold's thresholds come from the others.
-    pub scores: MultiLabelScores,
+pub struct Usage {
+    /// What it reads of a molecule. A graph net always reads the graph; any other learner reads the
+    /// descriptors unless it is given something else.
+    pub encoder: Vec<Encoding>,
+    /// The columns of the data that it reads too. A final `*` stands for any ending.
+    pub columns: Vec<String>,
+    /// How it learns grades.
+    pub approach: Approach,
+    /// How much each class counts.
+    pub class_weights: ClassWeights,
+    /// Its say in an ensemble.
+    pub weight: f64,
 }
 
-/// A data set as numbers.
-struct Examples {
-    graphs: Vec<GraphInput>,
-    truth: Array2<bool>,
-    folds: Vec<usize>,
-}
-
-impl Examples {
-    fn rows(&self, keep: impl Fn(usize) -> bool) -> Vec<usize> {
-        self.folds.iter().positions(|&fold| keep(fold)).collect()
+impl Default for Usage {
+    fn default() -> Self {
+        Self {
+            encoder: Vec::new(),
+            columns: Vec::new(),
+            approach: Approach::default(),
+            class_weights: ClassWeights::default(),
+            weight: 1.0,
+        }
     }
+}
+
+/// One learner of a recipe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// The learner.
+    #[serde(flatten)]
+    pub learner: Learner,
+    /// The number of nets whose scores are averaged, if it is a net.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub members: Option<usize>,
+    /// What it reads, and how it counts.
+    #[serde(flatten)]
+    pub usage: Usage,
+}
+
+impl Part {
+    pub(super) fn encoder(&self) -> Encoder {
+        let graph = self.learner.body().is_some();
+        let encodings = self.usage.encoder.iter().copied().unique();
+        Encoder {
+            graph,
+            encodings: encodings
+                .filter(|&encoding| !graph || encoding != Encoding::Graph)
+                .collect(),
+            columns: self.usage.columns.clone(),
+        }
+    }
+
+    /// The same with its defaults and patterns spelled out.
+    fn for_data(&self, data: &Dataset) -> Result<Self, ModelError> {
+        let mut part = self.clone();
+        let columns = self
+            .usage
+            .columns
+            .iter()
+            .map(|pattern| columns(pattern, data))
+            .flatten_ok();
+        part.usage.columns = columns.process_results(|names| names.unique().collect())?;
+        if self.learner.body().is_some() && !part.usage.encoder.contains(&Encoding::Graph) {
+            part.usage.encoder.insert(0, Encoding::Graph);
+        } else if part.usage.encoder.is_empty() && part.usage.columns.is_empty() {
+            part.usage.encoder.push(Encoding::Descriptors);
+        }
+        Ok(part)
+    }
+
+    fn check(&self, goal: Goal) -> Result<(), ModelError> {
+        self.learner.check()?;
+        OutOfRange::check_count("members", self.members.unwrap_or(1), 1, 100)?;
+        OutOfRange::check("weight", self.usage.weight, 1e-6, 1e6)?;
+        self.usage.class_weights.check(goal)?;
+        let graded = matches!(goal, Goal::Grades { .. });
+        let objection = match (&self.learner, goal) {
+            (Learner::Linear(_), Goal::Labels(_)) => {
+                "the learner \"linear\" predicts a number; for labels use \"logistic\""
+            }
+            (Learner::Logistic(_), Goal::Amount) => {
+                "the learner \"logistic\" predicts labels or grades; for a number use \"linear\""
+            }
+            (Learner::Coral(_), _) if !graded => {
+                "the learner \"coral\" predicts grades only; use \"mlp\""
+            }
+            _ if self.usage.approach == Approach::TwoStep
+                && !matches!(goal, Goal::Grades { high: 2.., .. }) =>
+            {
+                "the two-step approach needs at least three grades"
+            }
+            _ => return Ok(()),
+        };
+        Err(ModelError::Data(objection.to_owned()))
+    }
+}
+
+/// The columns of `data` that `pattern` names. A name must hold numbers; a `*` passes over those that do not.
+fn columns(pattern: &str, data: &Dataset) -> Result<Vec<String>, ModelError> {
+    let fits = |name: &str| {
+        pattern
+            .strip_suffix('*')
+            .map_or(name == pattern, |start| name.starts_with(start))
+    };
+    let numeric = |column: usize| {
+        data.records()
+            .iter()
+            .any(|record| !feature(&record.cells[column]).is_nan())
+    };
+    let found = data
+        .columns()
+        .iter()
+        .enumerate()
+        .filter(|&(column, name)| fits(name) && numeric(column));
+    match found.map(|(_, name)| name.clone()).collect_vec() {
+        none if none.is_empty() => Err(ModelError::Data(format!(
+            "{} has no column of numbers named \"{pattern}\"{}",
+            data.name(),
+            hint(
+                pattern,
+                data.columns()
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|name| *name != pattern)
+            )
+        ))),
+        names => Ok(names),
+    }
+}
+
+/// Learners whose scores are averaged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// The learners.
+    #[serde(rename = "learner")]
+    pub parts: Vec<Part>,
+    /// The seed of the learners and of the folds.
+    pub seed: u64,
 }
 
 impl Recipe {
-    /// Trains on all of `data`, after training once for each fold to find thresholds and scores.
-    pub fn train(&self, data: &Dataset, job: &Job) -> Result<Trained, ModelError> {
-        self.check(data)?;
-        let molecules = data.molecules();
-        let occurs = |label: &&String| {
-            data.records()
-                .iter()
-                .any(|record| record.labels.contains(*label))
-        };
-        let labels: Vec<String> = data.labels().iter().filter(occurs).cloned().collect();
-        let truth = data.truth(&labels);
-        if truth
-            .columns()
-            .into_iter()
-            .all(|label| label.iter().all_equal())
-        {
-            return Err(ModelError::Data(format!(
-                "no label tells the molecules of {} apart",
-                data.name()
-            )));
-        }
-        let examples = Examples {
-            graphs: molecules.iter().map(encoder::encode).collect(),
-            folds: data
-                .folds()
-                .unwrap_or_else(|| deal_folds(truth.view(), FOLDS, self.seed)),
-            truth,
-        };
-
-        let folds: Vec<usize> = examples.folds.iter().copied().sorted().dedup().collect();
-        let held_out = [None].into_iter().chain(folds.iter().copied().map(Some));
-        let tasks = held_out.cartesian_product(0..self.members).collect_vec();
-        let stage = job.stage("Training", tasks.len() * self.net.epochs);
-        let nets: Vec<GraphNet> = (tasks.par_iter().with_max_len(1))
-            .map(|&(fold, member)| self.fit(&examples, fold, member, &stage))
-            .collect::<Result<_, _>>()?;
-        let (nets, fold_nets) = nets.split_at(self.members);
-
-        let ensembles = folds
-            .into_iter()
-            .zip(fold_nets.chunks(self.members))
-            .collect_vec();
-        let (thresholds, validation) = validate(&examples, &ensembles, job)?;
-        let provenance = Provenance {
-            data: data.name().to_owned(),
-            recipe: self.clone(),
-            validation,
-        };
-        Ok(Trained::new(
-            "trained",
-            labels,
-            thresholds,
-            nets.to_vec(),
-            Domain::of(&molecules),
-            provenance,
-        ))
-    }
-
-    fn check(&self, data: &Dataset) -> Result<(), ModelError> {
-        OutOfRange::check_count("members", self.members, 1, 100)?;
-        self.net.check()?;
-        let (name, records) = (data.name(), data.records());
-        if records.iter().any(|record| record.part == Part::Test) {
-            return Err(ModelError::Data(format!(
-                "{name} holds test molecules, which must stay unseen: train on its `.train` split"
-            )));
-        }
-        if records.len() < MIN_MOLECULES {
-            return Err(ModelError::Data(format!(
-                "training needs at least {MIN_MOLECULES} molecules, and {name} has {}",
-                records.len()
-            )));
-        }
-        Ok(())
-    }
-
-    fn fit(
-        &self,
-        examples: &Examples,
-        held_out: Option<usize>,
-        member: usize,
-        stage: &Stage,
-    ) -> Result<GraphNet, Cancelled> {
-        let rows = examples.rows(|fold| Some(fold) != held_out);
-        let graphs = rows.iter().map(|&row| &examples.graphs[row]).collect_vec();
-        let targets = examples.truth.select(Axis(0), &rows).mapv(f32::from);
-        let shape = self.net.shape(
-            encoder::ATOM_FEATURES,
-            encoder::BOND_FEATURES,
-            targets.ncols(),
-        );
-        let task = held_out.map_or(0, |fold| fold as u64 + 1) << 32 | member as u64;
-        net::train(
-            shape,
-            &self.net,
-            &graphs,
-            targets.view(),
-            stream(self.seed, task),
-            stage,
-        )
-    }
-}
-
-/// The thresholds and scores that come of predicting each fold with the nets that did not see it.
-fn validate(
-    examples: &Examples,
-    ensembles: &[(usize, &[GraphNet])],
-    job: &Job,
-) -> Result<(Vec<f64>, CrossValidation), ModelError> {
-    let truth = &examples.truth;
-    let mut scores = Array2::zeros(truth.dim());
-    let mut singles: Vec<f64> = Vec::new();
-    for &(fold, nets) in ensembles {
-        let rows = examples.rows(|other| other == fold);
-        let predict = |nets| {
-            probabilities(
-                nets,
-                &rows,
-                |&row| examples.graphs[row].clone(),
-                &job.quiet(),
-            )
-        };
-        for (&row, predicted) in rows.iter().zip(predict(nets)?.rows()) {
-            scores.row_mut(row).assign(&predicted);
-        }
-        for net in nets.chunks(1) {
-            let areas = by_label(
-                predict(net)?.view(),
-                truth.select(Axis(0), &rows).view(),
-                auroc,
-            );
-            singles.push(mean(&areas.into_iter().flatten().collect_vec()));
-        }
-    }
-    if !scores.iter().all(|score| score.is_finite()) {
-        return Err(ModelError::Data(
-            "training diverged: lower the learning_rate".to_owned(),
-        ));
-    }
-
-    let thresholds = |rule: Rule, rows: &[usize]| {
-        let (scores, truth) = (scores.select(Axis(0), rows), truth.select(Axis(0), rows));
-        by_label(scores.view(), truth.view(), |scores, truth| {
-            rule.threshold(scores, truth)
+    /// The same with its defaults and patterns spelled out.
+    pub(super) fn for_data(&self, data: &Dataset) -> Result<Self, ModelError> {
+        let parts = self.parts.iter().map(|part| part.for_data(data));
+        Ok(Self {
+            parts: parts.try_collect()?,
+            seed: self.seed,
         })
-    };
-    let results = |rule: Rule| {
-        let mut predicted = Array2::default(truth.dim());
-        for &(fold, _) in ensembles {
-            let thresholds = thresholds(rule, &examples.rows(|other| other != fold));
-            let rows = examples.rows(|other| other == fold);
-            for place in rows.into_iter().cartesian_product(0..truth.ncols()) {
-                predicted[place] = scores[place] >= thresholds[place.1];
-            }
+    }
+
+    pub(super) fn check(&self, goal: Goal) -> Result<(), ModelError> {
+        OutOfRange::check_count("the number of learners", self.parts.len(), 1, MAX_PARTS)?;
+        OutOfRange::check_count(
+            "the number of features",
+            self.encoder().len(),
+            0,
+            MAX_COLUMNS - 1,
+        )?;
+        OutOfRange::check_count("the number of labels", goal.outputs(), 1, MAX_COLUMNS - 1)?;
+        self.parts.iter().try_for_each(|part| part.check(goal))
+    }
+
+    /// All that its parts read, so that nothing is computed twice.
+    pub(super) fn encoder(&self) -> Encoder {
+        let encoders = self.parts.iter().map(Part::encoder).collect_vec();
+        Encoder {
+            graph: encoders.iter().any(|encoder| encoder.graph),
+            encodings: encoders
+                .iter()
+                .flat_map(|encoder| &encoder.encodings)
+                .copied()
+                .unique()
+                .collect(),
+            columns: encoders
+                .iter()
+                .flat_map(|encoder| &encoder.columns)
+                .unique()
+                .cloned()
+                .collect(),
         }
-        let results = MultiLabelScores::of(scores.view(), predicted.view(), truth.view());
-        (rule, results.expect("some label should have both classes"))
-    };
-    let [first, second] = [Rule::BestCut, Rule::HalfBestF1].map(results);
-    let (rule, scores) = if second.1.r#macro.f1 > first.1.r#macro.f1 {
-        second
-    } else {
-        first
-    };
-
-    singles.retain(|area| area.is_finite());
-    let validation = CrossValidation {
-        folds: ensembles.len(),
-        single_auroc: (!singles.is_empty()).then(|| mean(&singles)),
-        scores,
-    };
-    Ok((thresholds(rule, &examples.rows(|_| true)), validation))
-}
-
-fn by_label<T>(
-    scores: ArrayView2<f64>,
-    truth: ArrayView2<bool>,
-    measure: impl Fn(&[f64], &[bool]) -> T,
-) -> Vec<T> {
-    let labels = scores.columns().into_iter().zip(truth.columns());
-    labels
-        .map(|(scores, truth)| measure(&scores.to_vec(), &truth.to_vec()))
-        .collect()
+    }
 }

@@ -1,78 +1,139 @@
-//! A model that was trained here: an ensemble of graph nets.
+//! A model that was trained here.
 
 use std::sync::OnceLock;
 
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{CrossValidation, Domain, Model, ModelError, Output, Recipe, Scale, encoder};
+use super::encoder::Encoder;
+use super::ensemble::Ensemble;
+use super::{CrossValidation, Domain, Figures, Model, ModelError, Output, Recipe, Scale};
 use crate::chem::Molecule;
-use crate::host::{Cancelled, Job};
-use crate::learn::net::{GraphInput, GraphNet};
+use crate::data::Target;
+use crate::host::Job;
+use crate::table::Table;
 
 /// Molecules in one matrix product: enough for its full speed, few enough to stay in the cache.
-const BATCH: usize = 64;
+pub(super) const BATCH: usize = 64;
 
-/// Where a model came from.
-#[derive(Clone, Debug)]
-pub(super) struct Provenance {
+/// What a file records of one output.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Label {
+    pub name: String,
+    pub threshold: f64,
+    pub usual: f64,
+    pub spread: f64,
+}
+
+/// What a model predicts, and where it came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Description {
+    pub labels: Vec<Label>,
+    pub target: Option<Target>,
     pub data: String,
     pub recipe: Recipe,
     pub validation: CrossValidation,
 }
 
-/// An ensemble of graph nets, with its thresholds, its domain and its held-out scores.
+impl Description {
+    fn output(&self, index: usize) -> Output {
+        let Label {
+            name,
+            threshold,
+            usual,
+            spread,
+        } = self.labels[index].clone();
+        let levels = self.target.as_ref().map(|target| target.levels.clone());
+        let (skill, figures) = match &self.validation.figures {
+            Figures::Labels(scores) => (
+                scores.labels.get(index).and_then(|label| label.scores),
+                None,
+            ),
+            Figures::Number(figures) => (None, Some(figures.clone())),
+        };
+        let scale = match &levels {
+            None => Scale::Probability,
+            Some(levels) if levels.is_empty() => Scale::Amount,
+            Some(_) => Scale::Grade,
+        };
+        Output {
+            label: name,
+            threshold,
+            scale,
+            levels: levels.unwrap_or_default(),
+            usual,
+            spread,
+            skill,
+            figures,
+        }
+    }
+}
+
+/// Fitted learners, with their thresholds, their domain and their held-out figures.
 #[derive(Clone, Debug)]
 pub struct Trained {
     name: String,
     outputs: Vec<Output>,
-    pub(super) nets: Vec<GraphNet>,
+    pub(super) description: Description,
+    pub(super) encoder: Encoder,
+    pub(super) ensemble: Ensemble,
+    /// The features of a few training molecules.
+    pub(super) background: Array2<f32>,
     pub(super) domain: Domain,
-    provenance: Provenance,
     checksum: OnceLock<String>,
 }
 
 impl Trained {
     pub(super) fn new(
         name: &str,
-        labels: Vec<String>,
-        thresholds: Vec<f64>,
-        nets: Vec<GraphNet>,
+        description: Description,
+        ensemble: Ensemble,
+        background: Array2<f32>,
         domain: Domain,
-        provenance: Provenance,
     ) -> Self {
-        let outputs = itertools::izip!(labels, thresholds, &provenance.validation.scores.labels)
-            .map(|(label, threshold, held_out)| Output {
-                label,
-                threshold,
-                scale: Scale::Probability,
-                skill: held_out.scores,
-            })
-            .collect();
         Self {
             name: name.to_owned(),
-            outputs,
-            nets,
+            outputs: (0..description.labels.len())
+                .map(|index| description.output(index))
+                .collect(),
+            encoder: description.recipe.encoder(),
+            description,
+            ensemble,
+            background,
             domain,
-            provenance,
             checksum: OnceLock::new(),
         }
     }
 
     /// The name of the data that it learned from.
     pub fn data(&self) -> &str {
-        &self.provenance.data
+        &self.description.data
+    }
+
+    /// The number of molecules that it learned from.
+    pub fn learned(&self) -> usize {
+        self.domain.size()
     }
 
     /// How it was trained.
     pub fn recipe(&self) -> &Recipe {
-        &self.provenance.recipe
+        &self.description.recipe
     }
 
     /// How that recipe did out of fold.
     pub fn validation(&self) -> &CrossValidation {
-        &self.provenance.validation
+        &self.description.validation
+    }
+
+    /// The learners are single precision, so further digits would be noise in every printed result.
+    pub(super) fn rounded(&self, score: f64) -> f64 {
+        if self.outputs[0].scale == Scale::Amount {
+            score
+        } else {
+            (score * 1e7).round() / 1e7
+        }
     }
 }
 
@@ -86,7 +147,43 @@ impl Model for Trained {
     }
 
     fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError> {
-        Ok(probabilities(&self.nets, molecules, encoder::encode, job)?)
+        self.score_rows(molecules, None, job)
+    }
+
+    fn score_rows(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Array2<f64>, ModelError> {
+        let columns = self.encoder.read_columns(molecules.len(), rows)?;
+        let stage = job.stage("Predicting", molecules.len());
+        let mut scores = Array2::zeros((molecules.len(), self.outputs.len()));
+        let batches = itertools::izip!(
+            scores.axis_chunks_iter_mut(Axis(0), BATCH),
+            molecules.chunks(BATCH),
+            0..
+        );
+        batches.collect::<Vec<_>>().into_par_iter().try_for_each(
+            |(mut scores, molecules, batch)| {
+                let columns = columns.slice(ndarray::s![
+                    batch * BATCH..batch * BATCH + molecules.len(),
+                    ..
+                ]);
+                let inputs = self.encoder.encode(molecules, columns, &stage)?;
+                scores.zip_mut_with(&self.ensemble.predict(&inputs), |score, &found| {
+                    *score = self.rounded(found)
+                });
+                Ok::<_, ModelError>(())
+            },
+        )?;
+        if !scores.iter().all(|score| score.is_finite()) {
+            return Err(ModelError::Data(format!(
+                "the weights of the model \"{}\" overflow",
+                self.name
+            )));
+        }
+        Ok(scores)
     }
 
     fn checksum(&self) -> Option<String> {
@@ -97,34 +194,11 @@ impl Model for Trained {
         )
     }
 
-    fn domain(&self) -> Option<&Domain> {
-        Some(&self.domain)
+    fn domains(&self) -> Vec<(&str, &Domain)> {
+        vec![(&self.name, &self.domain)]
     }
-}
 
-/// The ensemble's probabilities for `items`, in batches on every core.
-pub(super) fn probabilities<T: Sync>(
-    nets: &[GraphNet],
-    items: &[T],
-    encode: impl Fn(&T) -> GraphInput + Sync,
-    job: &Job,
-) -> Result<Array2<f64>, Cancelled> {
-    // The nets are single precision, so further digits would be noise in every printed result.
-    let rounded = |probability: f32| (f64::from(probability) * 1e7).round() / 1e7;
-    let stage = job.stage("Predicting", items.len());
-    let mut scores = Array2::zeros((items.len(), nets[0].shape().outputs));
-    let batches: Vec<_> = scores
-        .axis_chunks_iter_mut(Axis(0), BATCH)
-        .zip(items.chunks(BATCH))
-        .collect();
-    batches
-        .into_par_iter()
-        .try_for_each(|(mut scores, items)| {
-            let graphs: Vec<GraphInput> = items.iter().map(&encode).collect();
-            scores.zip_mut_with(&GraphNet::predict(nets, &graphs), |score, &p| {
-                *score = rounded(p)
-            });
-            stage.advance(items.len())
-        })?;
-    Ok(scores)
+    fn trained(&self) -> Option<&Trained> {
+        Some(self)
+    }
 }

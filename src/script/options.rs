@@ -1,5 +1,6 @@
 //! Option maps, read into the library's option structs.
 
+use itertools::Itertools;
 use rhai::{Dynamic, Map};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -42,6 +43,31 @@ impl Options {
         self.given.entry(name.into()).or_insert(value);
     }
 
+    /// Lets an option that is an array of strings be just one string.
+    pub fn allow_one(&mut self, name: &str) {
+        if let Some(one) = self.given.get_mut(name).filter(|value| value.is_string()) {
+            *one = vec![one.clone()].into();
+        }
+    }
+
+    /// Reads `own` options, with ours as their defaults. Those of ours that it reads count as taken.
+    pub fn branch<T>(
+        &mut self,
+        own: Map,
+        read: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let given = self.given.clone().into_iter().chain(own.clone()).collect();
+        let mut branch = Self {
+            given,
+            known: Vec::new(),
+            seed: self.seed,
+        };
+        let found = read(&mut branch)?;
+        self.known.extend(branch.known.clone());
+        branch.given.retain(|name, _| own.contains_key(name));
+        branch.finish().map(|()| found)
+    }
+
     /// Whether an option is given and not yet taken.
     pub fn has(&self, name: &str) -> bool {
         self.given.contains_key(name)
@@ -78,12 +104,16 @@ impl Options {
 
     /// Fails if an option is left that nothing took.
     pub fn finish(self) -> Outcome<()> {
-        match self.given.keys().next() {
+        match self
+            .given
+            .keys()
+            .find(|name| !self.known.iter().any(|known| known == name.as_str()))
+        {
             None => Ok(()),
             Some(name) => fail(format!(
                 "there is no option \"{}\"{}",
                 excerpt(name),
-                hint(name, self.known.iter().map(String::as_str))
+                hint(name, self.known.iter().map(String::as_str).unique())
             )),
         }
     }
@@ -116,7 +146,14 @@ fn complaint(name: &str, value: &Value, error: &str) -> String {
             let choices = choices.split('`').skip(1).step_by(2);
             return format!(
                 "the option \"{name}\" cannot be {given}{}",
-                hint(value.as_str().unwrap_or_default(), choices)
+                hint(
+                    error
+                        .split('`')
+                        .nth(1)
+                        .filter(|_| error.starts_with("unknown"))
+                        .unwrap_or_default(),
+                    choices
+                )
             );
         }
         other => other,

@@ -158,7 +158,7 @@ impl Session {
             // What is missing is missing at the end if closing a bracket there changes the complaint.
             _ => {
                 let complaint = |end: &str| engine.compile(format!("{code}\n{end}")).err();
-                [")", "]", "}"]
+                [")", "]", "}", "{}"]
                     .into_iter()
                     .any(|end| complaint(end) != complaint(""))
             }

@@ -3,7 +3,10 @@
 mod plausible;
 mod stoned;
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use itertools::{Itertools, izip};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 pub use plausible::{Motifs, implausible_motifs};
@@ -14,6 +17,7 @@ use crate::host::random::DEFAULT_SEED;
 use crate::host::suggest::excerpt;
 use crate::host::{Cancelled, Job};
 use crate::learn::OutOfRange;
+use crate::model::{Model, ModelError};
 use crate::table::{Cell, Table};
 
 /// The most samples for one molecule.
@@ -105,7 +109,12 @@ pub struct Space {
     neighbors: Vec<Molecule>,
     similarities: Vec<f64>,
     draws: Vec<usize>,
+    /// Shared with its clones.
+    scored: Arc<Mutex<Option<Scored>>>,
 }
+
+/// The checksum of the last model that scored a space, and its scores.
+type Scored = (String, Arc<Array2<f64>>);
 
 impl Space {
     /// Makes the neighbors of `base`.
@@ -141,6 +150,7 @@ impl Space {
             neighbors,
             similarities,
             draws,
+            scored: Arc::default(),
         }
     }
 
@@ -162,6 +172,22 @@ impl Space {
     /// How often each neighbor was drawn. A simple change is reached in more ways than a freak one.
     pub fn draws(&self) -> &[usize] {
         &self.draws
+    }
+
+    /// The scores that `model` gives the neighbors. A second explainer finds them ready.
+    pub fn scores(&self, model: &dyn Model, job: &Job) -> Result<Arc<Array2<f64>>, ModelError> {
+        let (checksum, last) = (model.checksum(), || {
+            self.scored.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        if let Some((_, scores)) = last()
+            .clone()
+            .filter(|last| Some(&last.0) == checksum.as_ref())
+        {
+            return Ok(scores);
+        }
+        let scores = Arc::new(model.score(&self.neighbors, job)?);
+        *last() = checksum.map(|checksum| (checksum, scores.clone()));
+        Ok(scores)
     }
 
     /// A row for each neighbor.

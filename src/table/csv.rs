@@ -32,11 +32,11 @@ pub struct Row {
 impl Sheet {
     /// Reads a UTF-8 file with a header, or standard input if the path is `-`.
     pub fn read(path: &Path) -> Result<Self, TableError> {
-        Self::parse(&path.display().to_string(), &files::read_text(path)?)
+        Self::parse(&path.display().to_string(), &files::read_text(path)?, b',')
     }
 
     /// Reads the text of a file.
-    pub fn parse(file: &str, text: &str) -> Result<Self, TableError> {
+    pub fn parse(file: &str, text: &str, delimiter: u8) -> Result<Self, TableError> {
         let mut sheet = Self {
             file: file.to_owned(),
             columns: Vec::new(),
@@ -44,6 +44,7 @@ impl Sheet {
         };
         let mut reader = csv::ReaderBuilder::new()
             .flexible(true)
+            .delimiter(delimiter)
             .from_reader(text.as_bytes());
         for name in reader.headers().map_err(|error| sheet.malformed(error))? {
             sheet.columns.push(free_name(name, &sheet.columns));
@@ -75,6 +76,40 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// A table as the file that it would be saved as.
+    pub fn of(name: &str, table: &Table) -> Self {
+        let row = |(line, cells): (usize, &Vec<Cell>)| Row {
+            line,
+            fields: cells.iter().map(Cell::to_string).collect(),
+            fault: None,
+        };
+        Self {
+            file: name.to_owned(),
+            columns: table.columns().to_vec(),
+            rows: (2..).zip(table.rows()).map(row).collect(),
+        }
+    }
+
+    /// Its rows, with numbers in each column that holds nothing else.
+    pub fn table(&self) -> Table {
+        let numeric = |column: usize| {
+            self.rows
+                .iter()
+                .all(|row| as_number(&row.fields[column]).is_some())
+        };
+        let numeric = (0..self.columns.len()).map(numeric).collect_vec();
+        let cell = |(text, &numeric): (&String, &bool)| {
+            let number = as_number(text).filter(|_| numeric || text.is_empty());
+            number.unwrap_or_else(|| text.as_str().into())
+        };
+        Table::new(
+            &self.columns,
+            self.rows
+                .iter()
+                .map(|row| row.fields.iter().zip(&numeric).map(cell).collect_vec()),
+        )
+    }
+
     /// The index of a column, whatever its letter case and the spaces around it.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.columns
@@ -103,6 +138,27 @@ impl Sheet {
             cause: cause.to_string(),
         }
     }
+}
+
+/// A number or the lack of one. A code such as 007, or one too long for an integer, is neither.
+fn as_number(text: &str) -> Option<Cell> {
+    let text = text.trim();
+    if ["", "NA", "NaN", "nan"].contains(&text) {
+        return Some(Cell::Empty);
+    } else if !text
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'-')
+    {
+        return text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .map(Cell::Number);
+    }
+    text.parse()
+        .ok()
+        .filter(|whole: &i64| whole.to_string() == text)
+        .map(Cell::Int)
 }
 
 /// The reader's position is where the last record ended, before blank lines and the LF of a CRLF.
@@ -156,7 +212,7 @@ mod tests {
     fn rows_know_their_lines() {
         for end in ["\n", "\r\n"] {
             let text = ["a,b", "1,2", "", "\"3", "3\",4", "5,6,7", "8"].join(end);
-            let rows = Sheet::parse("f", &text).unwrap().rows;
+            let rows = Sheet::parse("f", &text, b',').unwrap().rows;
             assert_eq!(rows.iter().map(|row| row.line).collect_vec(), [2, 4, 6, 7]);
             assert_eq!(
                 rows.iter().map(|row| row.fault.is_some()).collect_vec(),

@@ -61,6 +61,14 @@ pub enum About {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         percent: Option<u32>,
     },
+    /// A theme or a part with a Shapley value.
+    Contribution {
+        /// How far it moves the score, as it should be quoted.
+        amount: f64,
+        /// What is behind that, in words.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<String>,
+    },
     /// A molecule on the other side of the threshold.
     Neighbor {
         /// Its score, as it should be quoted.

@@ -44,6 +44,16 @@ pub fn percent(share: f64) -> String {
     format!("{}%", per_hundred(share))
 }
 
+/// A number to two decimals, or to two digits if it is smaller than those can show.
+pub fn figure(number: f64) -> String {
+    let decimals = if number == 0.0 {
+        2.0
+    } else {
+        (1.0 - number.abs().log10().floor()).clamp(2.0, 12.0)
+    };
+    format!("{number:.*}", decimals as usize)
+}
+
 /// The text with a capital, to start a sentence.
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();

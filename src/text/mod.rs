@@ -17,7 +17,7 @@ pub use llm::{Llm, Prompt, parse_reply};
 
 use self::llm::LlmError;
 use self::template::Draft;
-use crate::explain::{Contrast, Counterfactuals, Lime, Scent};
+use crate::explain::{Attribution, Contrast, Counterfactuals, Lime, Question, Scent};
 use crate::host::{Cancelled, Job};
 
 /// What [`Summary::writer`] is when no LLM took part.
@@ -26,28 +26,55 @@ pub const TEMPLATE: &str = "template";
 /// Results that one text is to cover.
 #[derive(Clone, Debug)]
 pub enum Subject {
-    /// A surrogate for one molecule.
-    Lime(Lime),
-    /// A molecule's counterfactuals.
-    Counterfactuals(Counterfactuals),
-    /// Both, for one question.
-    Both(Lime, Counterfactuals),
+    /// One molecule's score.
+    Molecule(Box<Evidence>),
     /// A whole scent.
     Scent(Box<Scent>),
     /// Two scents. Only the template writes of these.
     Contrast(Box<Contrast>),
 }
 
-impl Subject {
-    /// The two as one subject; nothing unless they are a surrogate and counterfactuals for one question.
-    pub fn join(self, other: Self) -> Option<Self> {
-        match (self, other) {
-            (Self::Lime(lime), Self::Counterfactuals(found))
-            | (Self::Counterfactuals(found), Self::Lime(lime)) => {
-                (lime.question == found.question).then_some(Self::Both(lime, found))
-            }
-            _ => None,
+/// What is known of one molecule's score.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// The score.
+    pub question: Question,
+    /// A surrogate.
+    pub lime: Option<Lime>,
+    /// Shapley values.
+    pub attribution: Option<Attribution>,
+    /// Counterfactuals.
+    pub counterfactuals: Option<Counterfactuals>,
+}
+
+impl Evidence {
+    /// Nothing as yet.
+    pub fn about(question: &Question) -> Self {
+        Self {
+            question: question.clone(),
+            lime: None,
+            attribution: None,
+            counterfactuals: None,
         }
+    }
+}
+
+impl Subject {
+    /// The two as one subject; nothing unless they are different kinds of evidence for one question.
+    pub fn join(self, other: Self) -> Option<Self> {
+        fn either<T>(a: Option<T>, b: Option<T>) -> Option<Option<T>> {
+            (a.is_none() || b.is_none()).then(|| a.or(b))
+        }
+        let (Self::Molecule(a), Self::Molecule(b)) = (self, other) else {
+            return None;
+        };
+        let joined = Evidence {
+            lime: either(a.lime, b.lime)?,
+            attribution: either(a.attribution, b.attribution)?,
+            counterfactuals: either(a.counterfactuals, b.counterfactuals)?,
+            question: a.question,
+        };
+        (joined.question == b.question).then(|| Self::Molecule(joined.into()))
     }
 
     /// The findings that a text in this style must state.

@@ -9,6 +9,7 @@ use crate::text::english::counted;
 
 /// The rows of a data set that its display shows.
 const PREVIEW_ROWS: usize = 5;
+const PREVIEW_COLUMNS: usize = 8;
 
 impl View for Molecule {
     fn blocks(&self) -> Vec<Block> {
@@ -56,6 +57,14 @@ impl View for Fingerprint {
 
 impl View for Dataset {
     fn blocks(&self) -> Vec<Block> {
+        // A table of embeddings has hundreds of columns.
+        let preview = self.table().head(PREVIEW_ROWS);
+        let columns: Vec<&str> = preview
+            .columns()
+            .iter()
+            .take(PREVIEW_COLUMNS)
+            .map(String::as_str)
+            .collect();
         let size = |part: Result<Self, _>| part.map_or(0, |part| part.records().len());
         vec![
             Block::Heading(self.name().to_owned()),
@@ -64,10 +73,18 @@ impl View for Dataset {
                 counted(self.records().len(), "molecule"),
                 indicatif::HumanCount(size(self.train()) as u64),
                 indicatif::HumanCount(size(self.test()) as u64),
-                counted(self.labels().len(), "label")
+                match self.target() {
+                    None => counted(self.labels().len(), "label"),
+                    Some(target) if target.levels.is_empty() => format!("their {}", target.name),
+                    Some(target) => format!(
+                        "their {}: from 0 up, {}",
+                        target.name,
+                        target.levels.join(", ")
+                    ),
+                }
             )),
-            Block::Table(self.table().head(PREVIEW_ROWS)),
-            Block::Aside("These are its first rows; .table has them all.".to_owned()),
+            Block::Table(preview.select(&columns).unwrap_or_else(|_| preview.clone())),
+            Block::Aside("This is how it starts; .table has all of it.".to_owned()),
         ]
     }
 }

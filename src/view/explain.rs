@@ -13,7 +13,7 @@ use crate::text::english::{against, counted};
 /// The most side effects of a counterfactual that its display names.
 const MAX_SIDE_EFFECTS: usize = 3;
 
-fn topic(question: &Question) -> String {
+pub(super) fn topic(question: &Question) -> String {
     format!(
         "{} for {}",
         question.output().label,
@@ -41,7 +41,7 @@ impl View for Lime {
         };
         let unit = match self.question.output().scale {
             Scale::Probability => "log-odds",
-            Scale::Number => "score",
+            _ => "score",
         };
         let tested_on = match self.options.fit {
             FitMethod::Select => format!("held-out halves of {neighbors}"),
@@ -64,15 +64,30 @@ impl View for Lime {
 impl View for Counterfactuals {
     fn blocks(&self) -> Vec<Block> {
         let question = &self.question;
-        let heading = Block::Heading(format!("What flips {}", topic(question)));
-        let (score, threshold) = against(question.score(), question.output().threshold);
+        let output = question.output();
+        let verb = if output.is_yes_or_no() {
+            "flips"
+        } else {
+            "changes"
+        };
+        let heading = Block::Heading(format!("What {verb} {}", topic(question)));
+        let (score, threshold) = against(question.score(), output.threshold);
+        let (goal, context) = match output.level(question.score()) {
+            Some(level) => (
+                "is clearly of another grade".to_owned(),
+                format!(", which is {level}"),
+            ),
+            None if output.is_yes_or_no() => (
+                format!("crosses the threshold of {threshold}"),
+                format!(", and the threshold is {threshold}"),
+            ),
+            None => ("scores clearly otherwise".to_owned(), String::new()),
+        };
         let neighbors = counted(self.neighbors, "neighbor");
         if self.found.is_empty() {
             return vec![
                 heading,
-                Block::Paragraph(format!(
-                    "None of {neighbors} crosses the threshold of {threshold}."
-                )),
+                Block::Paragraph(format!("None of {neighbors} {goal}.")),
             ];
         }
         let row = |found: &Counterfactual| -> [Cell; 5] {
@@ -85,9 +100,11 @@ impl View for Counterfactuals {
                 found.similarity.into(),
                 found.score.into(),
                 format!("{}{}", found.change, name.unwrap_or_default()).into(),
-                found
-                    .side_effects()
-                    .take(MAX_SIDE_EFFECTS)
+                output
+                    .level(found.score)
+                    .map(str::to_owned)
+                    .into_iter()
+                    .chain(found.side_effects().take(MAX_SIDE_EFFECTS))
                     .chain(rest)
                     .join(", ")
                     .into(),
@@ -96,11 +113,21 @@ impl View for Counterfactuals {
         vec![
             heading,
             Block::Table(Table::new(
-                ["smiles", "similarity", "score", "change", "also_changed"],
+                [
+                    "smiles",
+                    "similarity",
+                    "score",
+                    "change",
+                    if output.scale == Scale::Grade {
+                        "grade"
+                    } else {
+                        "also_changed"
+                    },
+                ],
                 self.found.iter().map(row),
             )),
             Block::Aside(format!(
-                "From {neighbors}. The molecule itself scores {score}, and the threshold is {threshold}."
+                "From {neighbors}. The molecule itself scores {score}{context}."
             )),
         ]
     }

@@ -1,11 +1,13 @@
 //! Results as the user sees them. Each is marked up once, as [`Block`]s, and formatted after that.
 
 mod chem;
+mod evaluation;
 mod explain;
 pub mod markdown;
 mod model;
 mod progress;
 mod scent;
+mod shap;
 mod table;
 pub mod terminal;
 mod text;

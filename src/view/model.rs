@@ -1,12 +1,13 @@
-//! Models, predictions and evaluations.
+//! Models and their predictions.
 
 use itertools::Itertools;
+use serde_json::json;
 
 use super::{Block, View, number};
 use crate::data::odorants::name_or_smiles;
-use crate::model::{Evaluation, Model, Output, Prediction, Scale, Trained};
+use crate::model::{Approach, Model, Output, Part, Prediction, Scale, Trained};
 use crate::table::{Cell, Table};
-use crate::text::english::counted;
+use crate::text::english::{counted, list, percent};
 
 /// A prediction shows at least this many labels, whether or not they reach their thresholds.
 const LEAST_SHOWN: usize = 5;
@@ -58,93 +59,94 @@ impl View for Prediction {
                 output.skill.map(|skill| skill.auroc).into(),
             ]
         };
-        blocks.push(Block::Table(Table::new(
-            ["note", "probability", "", "threshold", "present", "auroc"],
-            shown.map(row),
-        )));
+        let mut advice = Vec::new();
+        if self.ranked().next().is_some() {
+            blocks.push(Block::Table(Table::new(
+                ["note", "probability", "", "threshold", "present", "auroc"],
+                shown.map(row),
+            )));
+            advice.push("A note is present from its threshold up. AUROC is the model's skill on held-out molecules: 0.5 is chance.".to_owned());
+        }
+        for (output, score) in self.numbers() {
+            let top = output.levels.len().saturating_sub(1);
+            let verdict = output.level(score).map_or_else(
+                || number(score),
+                |level| format!("{level} ({score:.2} on a scale from 0 to {top})"),
+            );
+            blocks.push(Block::fields([(output.label.as_str(), verdict)]));
+            advice.extend(output.figures.as_ref().and_then(|figures| match &figures.grades {
+                Some(grades) => Some(format!("The grade of {} is right for {} of held-out molecules, and within a step for {}.", output.label, percent(grades.accuracy), percent(grades.within_one()))),
+                None => Some(format!("The typical error of {} on held-out molecules is {}.", output.label, number(figures.mse?.sqrt()))),
+            }));
+        }
         let nearest = self
             .familiarity
             .as_ref()
             .map(|familiarity| match familiarity.similarity {
                 1.0 => {
-                    " The model learned from this molecule, or from one with the same fingerprint."
+                    "The model learned from this molecule, or from one with the same fingerprint."
                         .to_owned()
                 }
                 similarity => {
-                    format!(" The nearest training molecule has similarity {similarity:.2}.")
+                    format!("The nearest training molecule has similarity {similarity:.2}.")
                 }
             });
-        blocks.push(Block::Aside(format!(
-            "A note is present from its threshold up. AUROC is the model's skill on held-out molecules: 0.5 is chance.{}",
-            nearest.unwrap_or_default()
-        )));
+        blocks.push(Block::Aside(advice.into_iter().chain(nearest).join(" ")));
         blocks
     }
 }
 
+fn recipe(part: &Part) -> String {
+    let (noun, usage) = (part.learner.noun(), &part.usage);
+    let encodings = usage.encoder.iter().map(|encoding| {
+        json!(encoding)
+            .as_str()
+            .unwrap_or_default()
+            .replace('_', " ")
+    });
+    let columns = (!usage.columns.is_empty()).then(|| counted(usage.columns.len(), "column"));
+    format!(
+        "{} on {}{}",
+        part.members
+            .filter(|&members| members > 1)
+            .map_or_else(|| noun.to_owned(), |members| counted(members, noun)),
+        list(encodings.chain(columns), "and"),
+        if usage.approach == Approach::TwoStep {
+            ", in two steps"
+        } else {
+            ""
+        }
+    )
+}
+
 impl View for Trained {
     fn blocks(&self) -> Vec<Block> {
-        let (recipe, validation) = (self.recipe(), self.validation());
-        let held_out = validation.scores.r#macro;
-        let learned = self.domain().map_or(0, |domain| domain.size());
+        let figures = self.validation().figures.named().into_iter().take(3);
+        let mut figures = figures.filter_map(|(name, figure)| {
+            Some(format!(
+                "{} {}",
+                name.replace('_', " ")
+                    .replace("mse", "MSE")
+                    .replace("auroc", "AUROC")
+                    .replace("auprc", "AUPRC"),
+                number(figure?)
+            ))
+        });
         vec![
             Block::Heading(format!("Model \"{}\"", self.name())),
             Block::fields([
-                (
-                    "learner",
-                    format!(
-                        "{} of width {} with {}",
-                        counted(recipe.members, "graph net"),
-                        recipe.net.width,
-                        counted(recipe.net.layers, "layer")
-                    ),
-                ),
+                ("learner", self.recipe().parts.iter().map(recipe).join("; ")),
                 (
                     "data",
-                    format!("{}: {}", self.data(), counted(learned, "molecule")),
+                    format!("{}: {}", self.data(), counted(self.learned(), "molecule")),
                 ),
-                (
-                    "out of fold",
-                    format!(
-                        "macro AUROC {:.3}, AUPRC {:.3}, F1 {:.3}",
-                        held_out.auroc, held_out.auprc, held_out.f1
-                    ),
-                ),
+                ("out of fold", figures.join(", ")),
                 (
                     "labels",
                     self.outputs().iter().map(|output| &output.label).join(", "),
                 ),
+                ("grades", self.outputs()[0].levels.join(", ")),
             ]),
-        ]
-    }
-}
-
-impl View for Evaluation {
-    fn blocks(&self) -> Vec<Block> {
-        let scored = self
-            .scores
-            .labels
-            .iter()
-            .filter(|label| label.scores.is_some())
-            .count();
-        let mut notes = vec![format!(
-            "{} and {}; .by_label has each.",
-            counted(self.scores.cases, "molecule"),
-            counted(scored, "label")
-        )];
-        notes.extend(self.auroc_interval.map(|[low, high]| {
-            format!("The 95% bootstrap interval of the macro AUROC is {low:.3} to {high:.3}.")
-        }));
-        notes.extend(self.single_auroc.map(|auroc| {
-            format!("One net on one fold has a macro AUROC of {auroc:.4} on average.")
-        }));
-        notes.extend(self.seen.filter(|&seen| seen > 0).map(|seen| {
-            format!("{seen} of the molecules have the fingerprint of a training molecule.")
-        }));
-        vec![
-            Block::Heading(format!("Model \"{}\" on {}", self.model, self.data)),
-            Block::Table(self.averages()),
-            Block::Aside(notes.join(" ")),
         ]
     }
 }

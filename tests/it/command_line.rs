@@ -13,12 +13,12 @@ fn predict_keeps_every_row_in_its_place() {
     );
     let run = user.run(&["predict", "--input", "in.csv", "--format", "csv"]);
     assert_says(&run.err, "in.csv, line 3: ");
-    let sheet = Sheet::parse("out", &run.ok()).unwrap();
+    let sheet = Sheet::parse("out", &run.ok(), b',').unwrap();
     assert_eq!(
         sheet.columns[..5],
         ["id", "SMILES", "green", "smiles", "alcoholic"]
     );
-    assert_eq!(sheet.columns.len(), 3 + 1 + 113 + 1);
+    assert_eq!(sheet.columns.len(), 3 + 1 + 113 + 1 + 1);
     let column = |name: &str| {
         let index = sheet
             .columns

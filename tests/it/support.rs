@@ -215,7 +215,13 @@ pub fn data_folder() -> PathBuf {
 
 pub fn leffingwell() -> &'static Dataset {
     static DATA: LazyLock<Dataset> = LazyLock::new(|| {
-        data::load("leffingwell", &Settings::load().unwrap(), &Job::default()).unwrap()
+        data::load(
+            "leffingwell",
+            &Default::default(),
+            &Settings::load().unwrap(),
+            &Job::default(),
+        )
+        .unwrap()
     });
     &DATA
 }

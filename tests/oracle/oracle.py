@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import selfies
 import statsmodels.api as sm
+import xgboost
 from rdkit import Chem, RDLogger
 from rdkit.Chem import Descriptors, MACCSkeys, rdFingerprintGenerator, rdMolDescriptors
-from sklearn import metrics
+from scipy import stats
+from sklearn import ensemble, linear_model, metrics, utils
 
 RDLogger.DisableLog("rdApp.*")
 
@@ -85,6 +87,46 @@ def regression(case: dict[str, Any]) -> dict[str, list[float]]:
         "coefficients": list(plain.params[1:]),
         "t": list(plain.tvalues[1:]),
         "clustered_t": list(clustered.tvalues[1:]),
+    }
+
+
+def strength(case: dict[str, Any]) -> dict[str, float]:
+    """The figures of our held-out scores, and the macro MSE of the same learner in Python."""
+    x = np.array(case["features"], dtype=float)
+    x[:, case["logged"]] = np.log1p(x[:, case["logged"]])
+    truth, folds, ours = (np.array(case[key]) for key in ("truth", "folds", "ours"))
+    peer = {
+        "forest": ensemble.RandomForestRegressor(200, min_samples_leaf=2, max_features=0.3, random_state=0, n_jobs=2),
+        "boosting": xgboost.XGBRegressor(
+            n_estimators=300, max_depth=5, learning_rate=0.03, subsample=0.8, colsample_bynode=0.3, n_jobs=2
+        ),
+        "linear": linear_model.Ridge(30),
+    }[case["learner"]]
+    theirs = np.zeros(len(truth))
+    for fold in set(folds):
+        seen = folds != fold
+        filled = np.where(np.isnan(x), np.nanmedian(x[seen], axis=0), x)
+        if case["learner"] == "linear":
+            spread = np.nanstd(x[seen], axis=0)
+            filled = np.clip((filled - np.nanmean(x[seen], axis=0)) / np.where(spread > 0, spread, np.inf), -5, 5)
+        weights = utils.compute_sample_weight("balanced", truth[seen])
+        theirs[~seen] = peer.fit(filled[seen], truth[seen], sample_weight=weights).predict(filled[~seen]).clip(0, 3)
+
+    def macro_mse(scores: np.ndarray) -> float:
+        return float(np.mean([np.mean((scores.round() - grade)[truth == grade] ** 2) for grade in range(4)]))
+
+    return {
+        "macro_mse": macro_mse(ours),
+        "micro_mse": metrics.mean_squared_error(truth, ours.round()),
+        "accuracy": metrics.accuracy_score(truth, ours.round()),
+        "f1": metrics.f1_score(truth, ours.round(), average="macro"),
+        "auroc": float(np.mean([metrics.roc_auc_score(truth >= cut, ours) for cut in (1, 2, 3)])),
+        "mse": metrics.mean_squared_error(truth, ours),
+        "pearson": stats.pearsonr(truth, ours)[0],
+        "spearman": stats.spearmanr(truth, ours)[0],
+        "kappa": metrics.cohen_kappa_score(truth, ours.round(), weights="quadratic"),
+        "peer_macro_mse": macro_mse(theirs),
+        "distance": float(np.abs(ours - theirs).mean()),
     }
 
 

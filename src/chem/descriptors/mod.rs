@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::{ChemError, Molecule, bundled_rows, conjugation, element};
+use super::{ChemError, Molecule, bundled_rows, element};
 use atom_set::AtomSet;
 use counts::Counts;
 use electrons::Charges;
@@ -70,7 +70,7 @@ pub fn of(molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
     if molecule.graph().atoms.len() > AtomSet::CAPACITY {
         return Ok(vec![f64::NAN; all().len()]);
     }
-    let graph = conjugation::settled(molecule.graph());
+    let graph = molecule.graph();
     let structure = &Structure::new(molecule, &graph)?;
     let states = electrons::states(structure);
     let charges = Charges::new(structure);

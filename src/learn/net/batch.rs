@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Matrix;
+use super::{Body, Matrix, Shape};
 
 /// An undirected edge.
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +22,85 @@ pub struct GraphInput {
     pub edges: Vec<Edge>,
 }
 
+impl GraphInput {
+    /// The graph of the nodes that are `kept`, which keep their features. At least one must be.
+    pub fn masked(&self, kept: impl Fn(usize) -> bool) -> Self {
+        let (mut nodes, mut places) = (Vec::new(), Vec::new());
+        for (node, &features) in self.nodes.iter().enumerate() {
+            places.push(kept(node).then_some(nodes.len()));
+            nodes.extend(kept(node).then_some(features));
+        }
+        let moved = |edge: &Edge| {
+            Some(Edge {
+                ends: (places[edge.ends.0]?, places[edge.ends.1]?),
+                ..*edge
+            })
+        };
+        Self {
+            nodes,
+            edges: self.edges.iter().filter_map(moved).collect(),
+        }
+    }
+}
+
 /// An edge of a [`Batch`], with its features replaced by their row in `edge_kinds`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
     pub ends: (usize, usize),
     pub kind: usize,
+}
+
+/// A sum of rows into other rows.
+#[derive(Debug, Default)]
+pub(super) struct Routes {
+    /// The number of rows that come out.
+    pub rows: usize,
+    /// Each row that goes in, with the row that it is added to.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+/// The links as directed edges. Link `i` is the arrows `2i` and `2i + 1`.
+#[derive(Default)]
+pub(super) struct Arrows {
+    pub from_tails: Routes,
+    pub from_kinds: Routes,
+    /// From each arrow to those that go on from its head, but not straight back.
+    pub onward: Routes,
+    pub to_heads: Routes,
+}
+
+impl Arrows {
+    fn of(links: &[Link], nodes: usize) -> Self {
+        let both_ways = |&Link { ends: (a, b), kind }: &Link| [(a, b, kind), (b, a, kind)];
+        let arrows: Vec<(usize, usize, usize)> = links.iter().flat_map(both_ways).collect();
+        let mut leaving = vec![Vec::new(); nodes];
+        (0..arrows.len()).for_each(|arrow| leaving[arrows[arrow].0].push(arrow));
+        let onward = (0..arrows.len()).flat_map(|arrow| {
+            let next = leaving[arrows[arrow].1]
+                .iter()
+                .filter(move |&&next| next != arrow ^ 1);
+            next.map(move |&next| (arrow, next))
+        });
+        let rows = arrows.len();
+        Self {
+            from_tails: Routes {
+                rows,
+                pairs: arrows.iter().map(|arrow| arrow.0).zip(0..).collect(),
+            },
+            from_kinds: Routes {
+                rows,
+                pairs: arrows.iter().map(|arrow| arrow.2).zip(0..).collect(),
+            },
+            onward: Routes {
+                rows,
+                pairs: onward.collect(),
+            },
+            to_heads: Routes {
+                rows: nodes,
+                pairs: (0..).zip(arrows.iter().map(|arrow| arrow.1)).collect(),
+            },
+        }
+    }
 }
 
 /// Several graphs as one, so that each layer is one large matrix product.
@@ -37,13 +111,17 @@ pub(super) struct Batch {
     pub links: Vec<Link>,
     /// The nodes of each graph.
     pub graphs: Vec<Range<usize>>,
+    /// Empty unless the net passes messages along edges.
+    pub arrows: Arrows,
+    /// A row for each case.
+    pub features: Matrix,
 }
 
 impl Batch {
     pub fn new<'a>(
+        shape: &Shape,
         graphs: impl IntoIterator<Item = &'a GraphInput>,
-        node_features: usize,
-        edge_features: usize,
+        features: Matrix,
     ) -> Self {
         let (mut nodes, mut kinds) = (Vec::new(), Vec::new());
         let (mut links, mut ranges) = (Vec::new(), Vec::new());
@@ -70,8 +148,14 @@ impl Batch {
             }
         }
         Self {
-            nodes: unpack(&nodes, node_features),
-            edge_kinds: unpack(&kinds, edge_features),
+            arrows: if shape.body == Some(Body::Edges) {
+                Arrows::of(&links, nodes.len())
+            } else {
+                Arrows::default()
+            },
+            features,
+            nodes: unpack(&nodes, shape.node_features),
+            edge_kinds: unpack(&kinds, shape.edge_features),
             links,
             graphs: ranges,
         }

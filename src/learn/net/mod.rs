@@ -1,14 +1,15 @@
-//! A message-passing net for graphs with several yes-or-no labels.
+//! Neural nets that read a graph, a row of features, or both.
 
 mod batch;
-mod graph_net;
 mod optimizer;
+mod pass;
 mod tape;
 mod train;
+mod weights;
 
 pub use batch::{Edge, GraphInput};
-pub use graph_net::{GraphNet, Shape};
-pub use train::{NetOptions, train};
+pub use train::{DenseOptions, GraphOptions};
+pub use weights::{Body, Net, Shape};
 
 /// Rows of numbers.
 pub type Matrix = ndarray::Array2<f32>;

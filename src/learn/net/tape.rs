@@ -7,7 +7,7 @@ use std::ops::Range;
 use ndarray::{Array1, ArrayView2, Axis, CowArray, Ix2, Zip, s};
 
 use super::Matrix;
-use super::batch::Link;
+use super::batch::{Link, Routes};
 
 /// Keeps batch normalization finite for a column that does not vary.
 pub(super) const NORM_EPSILON: f32 = 1e-5;
@@ -127,6 +127,53 @@ impl<'a> Tape<'a> {
                 gradients.add(a, gradient);
             },
         )
+    }
+
+    /// Two matrices side by side.
+    pub fn join(&mut self, a: Var, b: Var) -> Var {
+        let (left, right) = (self.value(a), self.value(b));
+        let width = left.ncols();
+        let mut value = Matrix::zeros((left.nrows(), width + right.ncols()));
+        value.slice_mut(s![.., ..width]).assign(&left);
+        value.slice_mut(s![.., width..]).assign(&right);
+        self.record(value, move |gradient, _, gradients| {
+            gradients.add(
+                a,
+                gradient
+                    .slice(s![.., ..width])
+                    .as_standard_layout()
+                    .into_owned(),
+            );
+            gradients.add(
+                b,
+                gradient
+                    .slice(s![.., width..])
+                    .as_standard_layout()
+                    .into_owned(),
+            );
+        })
+    }
+
+    pub fn route(&mut self, a: Var, routes: &'a Routes) -> Var {
+        fn carry(
+            x: ArrayView2<f32>,
+            rows: usize,
+            pairs: impl Iterator<Item = (usize, usize)>,
+        ) -> Matrix {
+            let mut sums = Matrix::zeros((rows, x.ncols()));
+            for (from, to) in pairs {
+                row_mut(&mut sums, to)
+                    .iter_mut()
+                    .zip(row(x, from))
+                    .for_each(|(sum, x)| *sum += x);
+            }
+            sums
+        }
+        let value = carry(self.value(a), routes.rows, routes.pairs.iter().copied());
+        self.record(value, move |gradient, values, gradients| {
+            let back = routes.pairs.iter().map(|&(from, to)| (to, from));
+            gradients.add(a, carry(gradient.view(), values.get(a).nrows(), back));
+        })
     }
 
     /// Multiplies each element by a constant.
@@ -396,6 +443,19 @@ mod tests {
             },
         ];
         check(&[(5, 3), (2, 3)], |tape, v| tape.gather(v[0], v[1], &LINKS));
+    }
+
+    #[test]
+    fn joining_and_routing() {
+        static ROUTES: std::sync::LazyLock<Routes> = std::sync::LazyLock::new(|| Routes {
+            rows: 4,
+            pairs: vec![(0, 1), (2, 1), (0, 3)],
+        });
+        check(&[(3, 2), (3, 1)], |tape, v| {
+            let joined = tape.join(v[0], v[1]);
+            let again = tape.join(joined, v[1]);
+            tape.route(again, &ROUTES)
+        });
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::chem::Molecule;
 use crate::data::{Dataset, resolve};
 use crate::host::Job;
 use crate::script::value::kind;
-use crate::script::{OrThrow, Outcome, fail};
+use crate::script::{OrThrow, Outcome, export, fail};
 use crate::table::{Cell, Table};
 
 /// A molecule, a string that stands for one, or a table's row with a `smiles`.
@@ -49,6 +49,15 @@ pub fn molecules(value: &Dynamic, job: &Job) -> Outcome<Option<Vec<Molecule>>> {
         .map(&items, molecule)
         .or_throw()?;
     read.into_iter().try_collect().map(Some)
+}
+
+/// The rows that molecules come in, if they do: a data set's, a table's, or maps.
+pub fn rows(value: &Dynamic) -> Option<Table> {
+    let maps = value
+        .read_lock::<Array>()
+        .is_some_and(|items| items.iter().all(Dynamic::is_map));
+    (maps || value.is_map() || value.is::<Table>() || value.is::<Dataset>())
+        .then(|| export::table(value).ok())?
 }
 
 /// A label, which may have been left out.

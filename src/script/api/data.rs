@@ -1,13 +1,18 @@
 //! Data sets.
 
+use rhai::Map;
 use rhai::plugin::*;
+use serde::{Deserialize, Serialize};
 
 use super::arguments;
 use crate::data::{self, Dataset};
+use crate::host::random::DEFAULT_SEED;
 use crate::script::context::Context;
+use crate::script::options::Options;
 use crate::script::value::{Field, Value, field};
-use crate::script::{OrThrow, Outcome};
+use crate::script::{OrThrow, Outcome, export};
 use crate::table::Table;
+use crate::table::csv::Sheet;
 
 impl Value for Dataset {
     const NAME: &str = "Dataset";
@@ -21,6 +26,11 @@ impl Value for Dataset {
             field("labels", "every label", |data: &Self| {
                 data.labels().to_vec()
             }),
+            field(
+                "target",
+                "the name of its number or grade, if it has one in place of labels",
+                |data: &Self| data.target().map(|target| target.name.clone()),
+            ),
             field("molecules", "its molecules", Self::molecules),
             field("train", "the molecules to learn from", |data: &Self| {
                 data.train().or_throw()
@@ -30,7 +40,7 @@ impl Value for Dataset {
             }),
             field(
                 "table",
-                "a Table of its rows: name, smiles, labels, split, fold",
+                "a Table of its rows: name, smiles, its labels or number, split, fold, and any other columns",
                 Self::table,
             ),
         ]
@@ -45,20 +55,125 @@ impl Value for Dataset {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct SplitOptions {
+    test: f64,
+    seed: u64,
+}
+
+impl Default for SplitOptions {
+    fn default() -> Self {
+        Self {
+            test: 0.2,
+            seed: DEFAULT_SEED,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Likeness {
+    similarity: f64,
+}
+
+impl Default for Likeness {
+    fn default() -> Self {
+        Self {
+            similarity: data::ALIKE,
+        }
+    }
+}
+
 #[export_module]
 pub mod functions {
-    /// A public data set by its name ("leffingwell"), with its published split and folds, or your own
-    /// from a CSV file with the columns `smiles` and `labels`. `sillage data fetch` downloads the
-    /// public ones.
+    /// A public data set by its name ("leffingwell", "strength" or "keller"), or your own from a CSV
+    /// file or a Table. That has a `smiles` column, and a `labels` or a `strength` column or the one that
+    /// `target` names. `sillage data fetch` downloads the public ones.
+    ///
+    /// - `target` (none): the column to predict: numbers, grades, or yes and no
+    /// - `levels` (none): the names of the grades, from 0 up
     ///
     /// ```rhai,data
     /// let data = dataset("leffingwell");
     /// [data.train.len, data.test.len]
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn dataset(call: NativeCallContext, name: &str) -> Outcome<Dataset> {
+    pub fn dataset(call: NativeCallContext, source: Dynamic, options: Map) -> Outcome<Dataset> {
         let context = Context::of(&call);
-        data::load(name, &context.settings, &context.job).or_throw()
+        let wanted = Options::only(options, &context)?;
+        if source.is_string() {
+            return data::load(
+                &source.to_string(),
+                &wanted,
+                &context.settings,
+                &context.job,
+            )
+            .or_throw();
+        }
+        data::gather(
+            "your table",
+            &Sheet::of("the table", &export::table(&source)?),
+            &wanted,
+            &context.job,
+        )
+        .or_throw()
+    }
+
+    /// A Table from a UTF-8 file of comma-separated values. A column that holds only numbers gives numbers.
+    ///
+    /// ```rhai
+    /// odorants().head(2).save("two.csv");
+    /// read_table("two.csv").name
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn read_table(path: &str) -> Outcome<Table> {
+        let sheet = Sheet::read(path.as_ref()).or_throw()?;
+        match sheet
+            .rows
+            .iter()
+            .find_map(|row| Some((row.line, row.fault.as_ref()?)))
+        {
+            Some((line, fault)) => {
+                Err(sheet.malformed(format!("on line {line}, {fault}"))).or_throw()
+            }
+            None => Ok(sheet.table()),
+        }
+    }
+
+    /// The same molecules with a new `.train` and `.test`. Each side has its share of every label or
+    /// grade, and molecules of similarity 0.8 or more, or of one `group`, stay on one side.
+    ///
+    /// - `test` (0.2): the share that is held out
+    /// - `seed` (0): the seed of the split
+    ///
+    /// ```rhai,data
+    /// dataset("strength").split(#{ test: 0.1 }).test.len
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn split(call: NativeCallContext, data: Dataset, options: Map) -> Outcome<Dataset> {
+        let context = Context::of(&call);
+        let SplitOptions { test, seed } = Options::only(options, &context)?;
+        data.split(test, seed, &context.job).or_throw()
+    }
+
+    /// The molecules of a data set that are unlike all of some others, such as a model's training set.
+    ///
+    /// - `similarity` (0.8): the Tanimoto similarity, on Morgan bits of radius 3, from which two are alike
+    ///
+    /// ```rhai,data
+    /// dataset("keller").unlike(dataset("strength")).len
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn unlike(
+        call: NativeCallContext,
+        data: Dataset,
+        others: Dynamic,
+        options: Map,
+    ) -> Outcome<Dataset> {
+        let context = Context::of(&call);
+        let Likeness { similarity } = Options::only(options, &context)?;
+        let others = arguments::molecules(&others, &context.job)?
+            .map_or_else(|| arguments::molecule(&others).map(|one| vec![one]), Ok)?;
+        data.unlike(&others, similarity, &context.job).or_throw()
     }
 
     /// One fold of a data set's training split, counted from 0: `.test` is the fold, and `.train`

@@ -33,13 +33,24 @@ impl Value for Lime {
                 "the model's score for the molecule",
                 |fit: &Self| fit.question.score(),
             ),
-            field("threshold", "the label's threshold", |fit: &Self| {
-                fit.question.output().threshold
-            }),
+            field(
+                "threshold",
+                "the label's threshold, if it is one of yes or no",
+                |fit: &Self| {
+                    Some(fit.question.output())
+                        .filter(|output| output.is_yes_or_no())
+                        .map(|output| output.threshold)
+                },
+            ),
             field(
                 "present",
                 "whether the score reaches the threshold",
-                |fit: &Self| fit.question.holds(),
+                |fit: &Self| {
+                    fit.question
+                        .output()
+                        .is_yes_or_no()
+                        .then(|| fit.question.holds())
+                },
             ),
             field(
                 "findings",
@@ -171,11 +182,13 @@ pub mod functions {
         .table())
     }
 
-    /// A Table of the nearest neighbors on the other side of a label's threshold. They differ from
+    /// A Table of the nearest neighbors on the other side of a label's threshold; for a grade, those of
+    /// another grade; for any other number, those half a standard deviation away. They differ from
     /// each other, and those that flip few other labels are preferred. It takes the options of
     /// `neighbors`, and:
     ///
-    /// - `count` (3): the most to give, up to 100
+    /// - `count` (3): the most to give in each direction, up to 100
+    /// - `direction` ("either"): "up" or "stronger"; "down" or "weaker"
     /// - `space` (sampled): molecules already made, to search instead
     ///
     /// ```rhai

@@ -6,6 +6,7 @@
 )]
 
 mod arguments;
+mod curation;
 mod data;
 mod descriptors;
 mod document;
@@ -15,8 +16,10 @@ mod model;
 mod molecule;
 mod output;
 mod scent;
+mod shap;
 mod table;
 mod text;
+mod training;
 
 use rhai::{Engine, Module, exported_module};
 
@@ -25,7 +28,7 @@ pub(super) use document::Document;
 use super::value::Type;
 use crate::chem::{Fingerprint, Molecule};
 use crate::data::Dataset;
-use crate::explain::{Contrast, Lime, Scent};
+use crate::explain::{Attribution, Contrast, Importance, Lime, Scent};
 use crate::model::{Evaluation, Prediction};
 use crate::table::Table;
 use crate::text::{Prompt, Summary};
@@ -35,10 +38,13 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Molecules", exported_module!(molecule::functions)),
         ("Descriptors", exported_module!(descriptors::functions)),
         ("Models", exported_module!(model::functions)),
+        ("Training", exported_module!(training::functions)),
         ("Explanations", exported_module!(explain::functions)),
+        ("Shapley values", exported_module!(shap::functions)),
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),
         ("Data", exported_module!(data::functions)),
+        ("Curation", exported_module!(curation::functions)),
         ("Tables", exported_module!(table::functions)),
         ("Numbers", exported_module!(math::functions)),
         ("Documents", exported_module!(document::functions)),
@@ -54,6 +60,8 @@ pub(super) fn types() -> Vec<Type> {
         Type::new::<Prediction>(),
         Type::new::<Evaluation>(),
         Type::new::<Lime>(),
+        Type::new::<Attribution>(),
+        Type::new::<Importance>(),
         Type::new::<Scent>(),
         Type::new::<Contrast>(),
         Type::new::<Summary>(),

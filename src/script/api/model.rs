@@ -1,4 +1,4 @@
-//! Models, their predictions and their evaluation.
+//! Models and their predictions.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -6,16 +6,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ndarray::Array2;
 use rhai::plugin::*;
-use rhai::{FnPtr, Map};
+use rhai::{Array, FnPtr, Map};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::arguments;
 use crate::chem::Molecule;
-use crate::data::Dataset;
+
 use crate::host::Job;
 use crate::model::{
-    self, Evaluation, Model, ModelError, Output, Prediction, Recipe, Scale, Trained, bundled,
+    self, Evaluation, Model, ModelError, Output, Panel, Prediction, Trained, bundled,
 };
 use crate::script::context::Context;
 use crate::script::options::Options;
@@ -30,7 +30,8 @@ const CLOSURE: &str = "closure";
 #[derive(Clone)]
 pub enum AnyModel {
     Trained(Arc<Trained>),
-    Closure(FnPtr, [Output; 1]),
+    Panel(Arc<Panel>),
+    Closure(FnPtr, Arc<[Output; 1]>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,11 +114,12 @@ impl AnyModel {
     ) -> Outcome<T> {
         match self {
             Self::Trained(model) => work(&**model),
+            Self::Panel(panel) => work(&**panel),
             Self::Closure(function, outputs) => {
                 let running = Running {
                     call,
                     function,
-                    outputs,
+                    outputs: &**outputs,
                     failure: RefCell::default(),
                 };
                 work(&running).map_err(|error| running.failure.take().unwrap_or(error))
@@ -128,14 +130,15 @@ impl AnyModel {
     pub fn trained(&self) -> Option<&Trained> {
         match self {
             Self::Trained(model) => Some(model),
-            Self::Closure(..) => None,
+            _ => None,
         }
     }
 
     fn outputs(&self) -> &[Output] {
         match self {
             Self::Trained(model) => model.outputs(),
-            Self::Closure(_, outputs) => outputs,
+            Self::Panel(panel) => panel.outputs(),
+            Self::Closure(_, outputs) => &**outputs,
         }
     }
 }
@@ -144,11 +147,16 @@ impl View for AnyModel {
     fn blocks(&self) -> Vec<Block> {
         match self {
             Self::Trained(model) => model.blocks(),
-            Self::Closure(_, [output]) => vec![
+            Self::Panel(panel) => panel
+                .models()
+                .iter()
+                .flat_map(|model| model.blocks())
+                .collect(),
+            Self::Closure(_, outputs) => vec![
                 Block::Heading("Model from a closure".to_owned()),
                 Block::fields([
-                    ("label", output.label.clone()),
-                    ("threshold", number(output.threshold)),
+                    ("label", outputs[0].label.clone()),
+                    ("threshold", number(outputs[0].threshold)),
                 ]),
             ],
         }
@@ -169,7 +177,12 @@ impl Value for AnyModel {
     fn fields() -> Vec<Field<Self>> {
         vec![
             field("name", "its name", |model: &Self| {
-                model.trained().map_or(CLOSURE, Model::name).to_owned()
+                match model {
+                    Self::Trained(model) => model.name(),
+                    Self::Panel(panel) => panel.name(),
+                    Self::Closure(..) => CLOSURE,
+                }
+                .to_owned()
             }),
             field("labels", "what it scores", |model: &Self| {
                 model
@@ -189,12 +202,32 @@ impl Value for AnyModel {
                 },
             ),
             field(
+                "levels",
+                "the names of its grades from 0 up, if it predicts one",
+                |model: &Self| {
+                    model
+                        .outputs()
+                        .iter()
+                        .flat_map(|output| output.levels.clone())
+                        .collect_vec()
+                },
+            ),
+            field(
                 "data",
                 "the name of the data that it learned from",
                 |model: &Self| model.trained().map(|model| model.data().to_owned()),
             ),
             field("recipe", "the options that trained it", |model: &Self| {
-                model.trained().map(|model| json!(model.recipe()))
+                model
+                    .trained()
+                    .map(|model| match &model.recipe().parts[..] {
+                        [only] => {
+                            let mut options = json!(only);
+                            options["seed"] = model.recipe().seed.into();
+                            options
+                        }
+                        _ => json!(model.recipe()),
+                    })
             }),
             field(
                 "validation",
@@ -222,8 +255,28 @@ impl Value for Prediction {
                 },
             ),
             field("top", "the label with the highest score", |p: &Self| {
-                p.ranked().next().map(|(output, _)| output.label.clone())
+                p.ranked()
+                    .chain(p.numbers())
+                    .next()
+                    .map(|(output, _)| output.label.clone())
             }),
+            field(
+                "strength",
+                "the score of strength, from 0 to 3, if the model has that label",
+                |p: &Self| {
+                    p.find(Some(bundled::STRENGTH))
+                        .ok()
+                        .map(|index| p.scores[index])
+                },
+            ),
+            field(
+                "grade",
+                "the name of the nearest grade, such as \"medium\", if the model predicts one",
+                |p: &Self| {
+                    p.numbers()
+                        .find_map(|(output, score)| output.level(score).map(str::to_owned))
+                },
+            ),
             field(
                 "scores",
                 "each label's score; prediction[label] gives one",
@@ -252,53 +305,6 @@ impl Value for Prediction {
     }
 }
 
-impl Value for Evaluation {
-    const NAME: &str = "Evaluation";
-
-    fn fields() -> Vec<Field<Self>> {
-        vec![
-            field("model", "the model's name", |e: &Self| e.model.clone()),
-            field("data", "the data's name", |e: &Self| e.data.clone()),
-            field("molecules", "how many molecules were scored", |e: &Self| {
-                e.scores.cases
-            }),
-            field("auroc", "the macro AUROC", |e: &Self| {
-                e.scores.r#macro.auroc
-            }),
-            field("auprc", "the macro AUPRC", |e: &Self| {
-                e.scores.r#macro.auprc
-            }),
-            field("precision", "the macro precision", |e: &Self| {
-                e.scores.r#macro.precision
-            }),
-            field("recall", "the macro recall", |e: &Self| {
-                e.scores.r#macro.recall
-            }),
-            field("f1", "the macro F1", |e: &Self| e.scores.r#macro.f1),
-            field(
-                "auroc_interval",
-                "the 95% bootstrap interval of the macro AUROC",
-                |e: &Self| e.auroc_interval.map(Vec::from),
-            ),
-            field(
-                "single_auroc",
-                "out of fold, the mean macro AUROC of one net on one fold",
-                |e: &Self| e.single_auroc,
-            ),
-            field(
-                "averages",
-                "a Table of the macro, micro, weighted and median scores",
-                Self::averages,
-            ),
-            field("by_label", "a Table of each label's scores", Self::by_label),
-        ]
-    }
-
-    fn rows(&self) -> Option<Table> {
-        Some(self.by_label())
-    }
-}
-
 fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
     let mut columns = vec!["smiles".to_owned()];
     for name in outputs
@@ -321,7 +327,7 @@ fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
 
 #[export_module]
 pub mod functions {
-    /// A bundled model by its name ("scent"), or a saved one by its path.
+    /// A bundled model by its name ("scent" or "strength"), or a saved one by its path.
     ///
     /// ```rhai
     /// model("scent").predict("vanillin")["vanilla"]
@@ -334,6 +340,25 @@ pub mod functions {
     #[rhai_fn(name = "model")]
     pub fn same(model: AnyModel) -> AnyModel {
         model
+    }
+
+    /// An array of trained models, or of their names, is one model with the labels of them all.
+    ///
+    /// ```rhai
+    /// model(["scent", "strength"]).predict(["indole", "citral"]).select(["floral", "strength"])
+    /// ```
+    #[rhai_fn(name = "model", return_raw)]
+    pub fn panel(models: Array) -> Outcome<AnyModel> {
+        let open = |model: &Dynamic| match model.read_lock::<AnyModel>().as_deref() {
+            Some(AnyModel::Trained(model)) => Ok(model.clone()),
+            None if model.is_string() => bundled::open(&model.to_string()).or_throw(),
+            _ => fail("only trained models, or their names or paths, can be put side by side"),
+        };
+        Ok(AnyModel::Panel(
+            Panel::new(models.iter().map(open).try_collect()?)
+                .or_throw()?
+                .into(),
+        ))
     }
 
     /// A closure from a molecule to a number is a model too, and every explainer works on it.
@@ -354,12 +379,7 @@ pub mod functions {
         let ClosureOptions { label, threshold } = Options::only(options, &Context::of(&call))?;
         Ok(AnyModel::Closure(
             closure,
-            [Output {
-                label,
-                threshold,
-                scale: Scale::Number,
-                skill: None,
-            }],
+            [Output::number(&label, threshold)].into(),
         ))
     }
 
@@ -376,67 +396,22 @@ pub mod functions {
         molecule: Dynamic,
     ) -> Outcome<Dynamic> {
         let job = &Context::of(&call).job;
-        model.with(&call, |model| match arguments::molecules(&molecule, job)? {
-            Some(molecules) => many(
-                &model::predict(model, &molecules, job).or_throw()?,
-                model.outputs(),
-            )
-            .to_script(),
-            None => Prediction::of(model, &arguments::molecule(&molecule)?, job)
-                .or_throw()
-                .to_script(),
+        let rows = arguments::rows(&molecule);
+        model.with(&call, |model| {
+            let predict = |molecules: &[Molecule], job: &Job| {
+                model::predict(model, molecules, rows.as_ref(), job).or_throw()
+            };
+            match arguments::molecules(&molecule, job)? {
+                Some(molecules) => many(&predict(&molecules, job)?, model.outputs()).to_script(),
+                None => predict(&[arguments::molecule(&molecule)?], &job.quiet())?
+                    .pop()
+                    .to_script(),
+            }
         })
     }
 
     #[rhai_fn(index_get, pure, return_raw)]
     pub fn score_of(prediction: &mut Prediction, name: &str) -> Outcome<f64> {
         Ok(prediction.scores[prediction.find(Some(name)).or_throw()?])
-    }
-
-    /// Trains a model on a data set. It first trains once for each fold, to find the thresholds that
-    /// maximize F1 on held-out molecules, and the scores in `.validation`.
-    ///
-    /// - `learner` ("gnn"): a message-passing net on the molecular graph
-    /// - `members` (1): the number of nets whose probabilities are averaged
-    /// - `width` (64): the length of an atom's state
-    /// - `layers` (3): the number of message-passing layers
-    /// - `dense` ([320, 256]): the widths of the layers after pooling
-    /// - `dropout` (0.45): the share of those layers' outputs that is dropped in training
-    /// - `epochs` (60): the number of passes over the data
-    /// - `batch` (64): the number of molecules in a step
-    /// - `learning_rate` (0.008): the peak of the one-cycle schedule
-    /// - `weight_decay` (0.3): AdamW's weight decay
-    /// - `seed` (0): the seed of the weights, the batches and the folds
-    ///
-    /// ```rhai,data
-    /// let data = dataset("leffingwell");
-    /// let mine = train(data.train, #{ epochs: 3 });
-    /// mine.validation
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn train(call: NativeCallContext, data: Dataset, options: Map) -> Outcome<AnyModel> {
-        let context = Context::of(&call);
-        let recipe: Recipe = Options::only(options, &context)?;
-        Ok(AnyModel::Trained(
-            recipe.train(&data, &context.job).or_throw()?.into(),
-        ))
-    }
-
-    /// Scores a model on a data set, at the model's own thresholds: AUROC, AUPRC, precision, recall
-    /// and F1, for each label and on average.
-    ///
-    /// ```rhai,data
-    /// model("scent").evaluate(dataset("leffingwell").test)
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn evaluate(
-        call: NativeCallContext,
-        model: AnyModel,
-        data: Dataset,
-    ) -> Outcome<Evaluation> {
-        let context = Context::of(&call);
-        model.with(&call, |model| {
-            model::evaluate(model, &data, context.settings.seed, &context.job).or_throw()
-        })
     }
 }

@@ -134,7 +134,7 @@ impl Value for Contrast {
 
 fn population(given: Option<Dynamic>, model: &AnyModel, context: &Context) -> Outcome<Population> {
     let load = |name: &str| {
-        data::load(name, &context.settings, &context.job)
+        data::load(name, &Default::default(), &context.settings, &context.job)
             .map(Population::Labelled)
             .or_throw()
     };

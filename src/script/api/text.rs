@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
-use crate::explain::{Contrast, Counterfactuals, Lime, Scent};
+use crate::explain::{Attribution, Contrast, Counterfactuals, Lime, Scent};
 use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, ToScript, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
 use crate::table::Table;
-use crate::text::{self, Prompt, Style, Subject, Summary};
+use crate::text::{self, Evidence, Prompt, Style, Subject, Summary};
 
 impl Value for Summary {
     const NAME: &str = "Summary";
@@ -53,36 +53,54 @@ impl Value for Prompt {
     }
 }
 
-fn subject(value: &Dynamic) -> Outcome<Subject> {
-    if let Some(lime) = value.read_lock::<Lime>() {
-        return Ok(Subject::Lime(lime.clone()));
-    } else if let Some(scent) = value.read_lock::<Scent>() {
+fn single(value: &Dynamic) -> Outcome<Subject> {
+    let table = value.read_lock::<Table>();
+    let evidence = if let Some(scent) = value.read_lock::<Scent>() {
         return Ok(Subject::Scent(scent.clone().into()));
     } else if let Some(contrast) = value.read_lock::<Contrast>() {
         return Ok(Subject::Contrast(contrast.clone().into()));
-    }
-    let table = value.read_lock::<Table>();
-    if let Some(found) = table.and_then(|table| table.origin::<Counterfactuals>().cloned()) {
-        return Ok(Subject::Counterfactuals(found));
-    }
-    match value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
-        Some([a, b]) if !a.is_array() && !b.is_array() => match subject(a)?.join(subject(b)?) {
-            Some(both) => Ok(both),
-            None => fail(
-                "one summary covers a LIME fit and counterfactuals of one model, molecule and label",
-            ),
-        },
-        _ => fail(format!(
-            "there is nothing to summarize in this {}: give an explained scent, a LIME fit or counterfactuals",
+    } else if let Some(lime) = value.read_lock::<Lime>() {
+        Evidence {
+            lime: Some(lime.clone()),
+            ..Evidence::about(&lime.question)
+        }
+    } else if let Some(parts) = value.read_lock::<Attribution>() {
+        Evidence {
+            attribution: Some(parts.clone()),
+            ..Evidence::about(&parts.question)
+        }
+    } else if let Some(found) = table
+        .as_ref()
+        .and_then(|table| table.origin::<Counterfactuals>())
+    {
+        Evidence {
+            counterfactuals: Some(found.clone()),
+            ..Evidence::about(&found.question)
+        }
+    } else {
+        return fail(format!(
+            "there is nothing to summarize in this {}: give an explained scent, a LIME fit, Shapley values or counterfactuals",
             kind(value)
-        )),
-    }
+        ));
+    };
+    Ok(Subject::Molecule(evidence.into()))
+}
+
+fn subject(value: &Dynamic) -> Outcome<Subject> {
+    let items = value.read_lock::<Array>();
+    let Some((first, rest)) = items.as_deref().and_then(|items| items.split_first()) else {
+        return single(value);
+    };
+    rest.iter().try_fold(single(first)?, |joined, item| {
+        let refusal = "one summary covers a LIME fit, Shapley values and counterfactuals of one model, molecule and label";
+        joined.join(single(item)?).map_or_else(|| fail(refusal), Ok)
+    })
 }
 
 #[export_module]
 pub mod functions {
-    /// Puts into words an explained scent, a comparison of two, a LIME fit, counterfactuals, or an
-    /// array of a fit and its counterfactuals. An array of scents gives an array of summaries. If an
+    /// Puts into words an explained scent, a comparison of two, a LIME fit, Shapley values,
+    /// counterfactuals, or an array of those three for one molecule. An array of scents gives an array of summaries. If an
     /// LLM is set up it words the findings, and its text is shown only if it passes a fact check.
     ///
     /// - `length` ("medium"): or "short" or "long"

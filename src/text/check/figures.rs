@@ -113,7 +113,7 @@ fn quotes(number: f64, claim: &Claim) -> bool {
             let round = number % 5.0 == 0.0 || [17.0, 33.0, 67.0].contains(&number);
             (number - f64::from(percent)).abs() <= if round { ROUNDING } else { 0.0 }
         }
-        About::Neighbor { score, .. } => {
+        About::Neighbor { score, .. } | About::Contribution { amount: score, .. } => {
             let rounded = [10.0, 100.0, 1000.0].map(|scale| (score * scale).round() / scale);
             number == score || rounded.contains(&number) || number == (100.0 * score).round()
         }
@@ -133,7 +133,7 @@ fn is_twisted(reading: &Reading, at: usize, number: f64, claim: &Claim) -> bool 
         percent: Some(percent),
     } = claim.about
     else {
-        return is_effect(lead_up);
+        return is_effect(lead_up) && matches!(claim.about, About::Neighbor { .. });
     };
     let bounds = |role: Role, word: &str| {
         lead_up

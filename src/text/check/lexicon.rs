@@ -219,6 +219,15 @@ impl Lexicon {
             let meaning = Meaning::Named(vec![claim.name.clone()]);
             match claim.about {
                 About::Neighbor { .. } => lexicon.molecule(&claim.name, meaning),
+                About::Contribution { ref detail, .. } => {
+                    lexicon.own.push((words(&claim.name), meaning));
+                    let details = detail
+                        .iter()
+                        .flat_map(|detail| [format!("above all {detail}"), detail.clone()]);
+                    lexicon
+                        .own
+                        .extend(details.map(|detail| (words(&detail), Meaning::Word(Role::Plain))));
+                }
                 _ => lexicon.own.push((words(&claim.name), meaning)),
             }
         }

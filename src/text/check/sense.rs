@@ -105,7 +105,8 @@ fn is_misranked(statement: &Statement, at: usize, claim: &Claim) -> bool {
     let is_peer = |other: &&Claim| {
         other.direction == claim.direction
             && match (&other.about, &claim.about) {
-                (About::Pattern { .. }, About::Pattern { .. }) => true,
+                (About::Pattern { .. }, About::Pattern { .. })
+                | (About::Contribution { .. }, About::Contribution { .. }) => true,
                 (About::Feature { .. }, About::Feature { .. }) => other.about == claim.about,
                 _ => false,
             }

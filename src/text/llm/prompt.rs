@@ -69,8 +69,11 @@ fn legend(about: &About) -> &'static str {
         About::Feature { .. } => {
             "- If \"present\" is false, the molecule lacks the feature: say what gaining it would do."
         }
+        About::Contribution { .. } => {
+            "- \"amount\" is how far a property or part of the molecule moves its score. If you give the \"detail\", copy it exactly."
+        }
         About::Neighbor { .. } => {
-            "- A neighbor is a similar molecule with the opposite prediction. Give it a sentence of its own, and copy its name exactly."
+            "- A neighbor is a similar molecule with another prediction. Give it a sentence of its own, and copy its name exactly."
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The writer that needs no LLM. Each sentence says one thing that a result holds.
 
+mod attribution;
 mod molecule;
 mod scent;
 
@@ -19,13 +20,7 @@ pub(super) struct Draft {
 impl Draft {
     pub fn of(subject: &Subject, style: &Style) -> Self {
         match subject {
-            Subject::Lime(lime) => molecule::draft(&lime.question, Some(lime), None, style),
-            Subject::Counterfactuals(found) => {
-                molecule::draft(&found.question, None, Some(found), style)
-            }
-            Subject::Both(lime, found) => {
-                molecule::draft(&lime.question, Some(lime), Some(found), style)
-            }
+            Subject::Molecule(evidence) => molecule::draft(evidence, style),
             Subject::Scent(scent) => scent::draft(scent, style),
             Subject::Contrast(contrast) => scent::contrast(contrast, style),
         }

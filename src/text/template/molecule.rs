@@ -2,31 +2,41 @@
 
 use itertools::Itertools;
 
+use super::attribution::shares;
 use super::{Draft, loose_fit};
 use crate::chem::Geometry;
 use crate::chem::groups::Group;
 use crate::data::odorants::name_or_smiles;
-use crate::explain::{Change, Counterfactuals, Lime, Question};
+use crate::explain::{Change, Counterfactual, Counterfactuals, Lime, Question};
 use crate::model::{ODORLESS, Output, Scale};
-use crate::text::english::{against, counted, list, percent, with_article};
-use crate::text::{About, Audience, Direction, Length, Style};
+use crate::text::english::{against, counted, figure, list, percent, with_article};
+use crate::text::{About, Audience, Direction, Evidence, Length, Style};
 
 /// Below this similarity, a neighbor is another molecule altogether.
 const DISTANT: f64 = 0.3;
 
-pub(super) fn draft(
-    question: &Question,
-    lime: Option<&Lime>,
-    counterfactuals: Option<&Counterfactuals>,
-    style: &Style,
-) -> Draft {
+pub(super) fn draft(evidence: &Evidence, style: &Style) -> Draft {
+    let Evidence {
+        question,
+        lime,
+        attribution,
+        counterfactuals,
+    } = evidence;
     let mut draft = Draft::about(&question.output().label);
     draft.brief.molecule = Some(name_or_smiles(question.molecule()).to_owned());
-    draft.brief.predicted = Some(question.holds());
+    draft.brief.predicted = question.output().is_yes_or_no().then(|| question.holds());
     draft.opening.push(verdict(question));
     draft.opening.extend(question.prediction.warning());
     if let Some(lime) = lime {
         reasons(&mut draft, lime, style);
+    }
+    if let Some(attribution) = attribution {
+        shares(
+            &mut draft,
+            attribution,
+            quantity(question.output()),
+            style.length,
+        );
     }
     if let Some(counterfactuals) = counterfactuals {
         nearest(&mut draft, counterfactuals, style.length);
@@ -40,7 +50,7 @@ pub(super) fn draft(
 fn quantity(output: &Output) -> &'static str {
     match output.scale {
         Scale::Probability => "probability",
-        Scale::Number => "score",
+        _ => "score",
     }
 }
 
@@ -61,6 +71,21 @@ fn verdict(question: &Question) -> String {
     let (score, threshold) = against(question.score(), output.threshold);
     let predicate = predicate(output, question.holds());
     match output.scale {
+        Scale::Grade => format!(
+            "The model grades the {} of {name} as {}: its score is {}, on a scale from 0 ({}) to {} ({}).",
+            output.label,
+            output.level(question.score()).unwrap_or_default(),
+            figure(question.score()),
+            output.levels[0],
+            output.levels.len() - 1,
+            output.levels[output.levels.len() - 1]
+        ),
+        Scale::Amount => format!(
+            "The model puts the {} of {name} at {}, against a mean of {} in its training data.",
+            output.label,
+            figure(question.score()),
+            figure(output.usual)
+        ),
         Scale::Number => {
             format!("The model scores {name} at {score}, which {predicate} of {threshold}.")
         }
@@ -124,39 +149,66 @@ fn reasons(draft: &mut Draft, lime: &Lime, style: &Style) {
         .extend(loose_fit(lime.correlation, style.audience));
 }
 
-fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length) {
-    let question = &counterfactuals.question;
-    let (output, direction) = (question.output(), Direction::of(!question.holds()));
-    let otherwise = predicate(output, !question.holds());
-    match counterfactuals.found.first() {
-        None => draft.closing.push(format!(
-            "Of {}, there is none that {otherwise}.",
-            counted(counterfactuals.neighbors, "neighbor")
-        )),
-        Some(nearest) if nearest.similarity < DISTANT => {
-            (draft.closing)
-                .push("That is a large change, and no smaller one was found.".to_owned());
+/// What a neighbor with this score does that the molecule does not: "has no fruity note".
+fn otherwise(question: &Question, score: Option<f64>) -> String {
+    let output = question.output();
+    match (output.scale, score) {
+        (Scale::Probability | Scale::Number, _) => predicate(output, !question.holds()),
+        (Scale::Grade, None) => "is clearly of another grade".to_owned(),
+        (Scale::Amount, None) => "scores clearly otherwise".to_owned(),
+        (_, Some(score)) => {
+            let way = if score > question.score() {
+                "higher"
+            } else {
+                "lower"
+            };
+            output.level(score).map_or_else(
+                || format!("scores {way}"),
+                |level| format!("is graded {level}"),
+            )
         }
-        Some(_) => {}
+    }
+}
+
+fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length) {
+    let (question, found) = (&counterfactuals.question, &counterfactuals.found);
+    let output = question.output();
+    if found.is_empty() {
+        let neighbors = counted(counterfactuals.neighbors, "neighbor");
+        draft.closing.push(format!(
+            "Of {neighbors}, there is none that {}.",
+            otherwise(question, None)
+        ));
+    } else if found.iter().all(|neighbor| neighbor.similarity < DISTANT) {
+        draft
+            .closing
+            .push("That is a large change, and no smaller one was found.".to_owned());
     }
     let most = if length == Length::Long {
         length.findings()
     } else {
         1
     };
-    for (place, neighbor) in counterfactuals.found.iter().take(most).enumerate() {
+    let way = |neighbor: &Counterfactual| Direction::of(neighbor.score > question.score());
+    let sides = found.chunk_by(|a, b| way(a) == way(b));
+    for (place, neighbor) in sides.flat_map(|side| side.iter().take(most).enumerate()) {
         let (name, change) = (
             name_or_smiles(&neighbor.molecule),
             difference(&neighbor.change),
         );
-        let score = against(neighbor.score, output.threshold).0;
+        let score = if output.is_yes_or_no() {
+            against(neighbor.score, output.threshold).0
+        } else {
+            figure(neighbor.score)
+        };
         let opening = match place {
             0 if neighbor.similarity < DISTANT => "The closest molecule found",
             0 => "A close neighbor",
             _ => "Another",
         };
         draft.body.push(format!(
-            "{opening} that {otherwise} is {name} ({} {score}), which {change}.",
+            "{opening} that {} is {name} ({} {score}), which {change}.",
+            otherwise(question, Some(neighbor.score)),
             quantity(output)
         ));
 
@@ -172,7 +224,7 @@ fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length)
             loses,
             gains,
         };
-        draft.brief.claim(name, direction, about);
+        draft.brief.claim(name, way(neighbor), about);
     }
 }
 
@@ -199,6 +251,19 @@ fn difference(change: &Change) -> String {
 
 /// An explanation describes the model, so the reader needs to know how good that is.
 fn skill(output: &Output, audience: Audience) -> Option<String> {
+    if let Some(figures) = &output.figures {
+        return Some(match &figures.grades {
+            Some(grades) => format!(
+                "The model gives {} of held-out molecules their recorded grade, and {} one that is at most a step from it.",
+                percent(grades.accuracy),
+                percent(grades.within_one())
+            ),
+            None => format!(
+                "On held-out molecules the model's typical error is {}.",
+                figure(figures.mse?.sqrt())
+            ),
+        });
+    }
     let (skill, label) = (output.skill?, &output.label);
     let precision = percent(skill.precision);
     Some(match audience {

@@ -1,0 +1,305 @@
+//! Curating grades of odor strength: from words to grades, merging sources, and their agreement.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::catalog::{STRENGTH as SOURCE, files};
+use super::own::grade_of;
+use super::{DataError, resolve};
+use crate::chem::Molecule;
+use crate::chem::element::{C, CL, H, N, O, P, S};
+use crate::host::Job;
+use crate::host::suggest::excerpt;
+use crate::learn::grades::{ordinal_alpha, quadratic_kappa};
+use crate::table::csv::Sheet;
+use crate::table::{Cell, Table};
+
+/// The name of the grade.
+pub const STRENGTH: &str = "strength";
+/// The names of its levels.
+pub const LEVELS: [&str; 4] = ["odorless", "low", "medium", "high"];
+const MAX_HEAVY_ATOMS: usize = 60;
+
+/// The phrases that stand for each grade.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keywords {
+    /// These win over all the others, which may be part of them: "very weak".
+    pub odorless: Vec<String>,
+    /// Grade 1.
+    pub low: Vec<String>,
+    /// Grade 2. No word says it reliably.
+    pub medium: Vec<String>,
+    /// Grade 3.
+    pub high: Vec<String>,
+}
+
+impl Default for Keywords {
+    fn default() -> Self {
+        let list = |phrases: &[&str]| phrases.iter().map(|&phrase| phrase.to_owned()).collect();
+        Self {
+            odorless: list(&[
+                "odorless",
+                "odourless",
+                "no odor",
+                "no odour",
+                "very faint",
+                "very faintly",
+                "very weak",
+                "very weakly",
+            ]),
+            low: list(&["faint", "weak", "very mild"]),
+            medium: Vec::new(),
+            high: list(&["strong", "intense", "powerful"]),
+        }
+    }
+}
+
+impl Keywords {
+    /// The grade of a description, if its first clause has the words of exactly one. Later clauses
+    /// are often about the taste or an impure sample.
+    pub fn grade(&self, description: &str) -> Option<usize> {
+        let spaced = |text: &str| {
+            format!(
+                " {} ",
+                text.to_lowercase()
+                    .split(|c: char| !c.is_alphanumeric())
+                    .filter(|word| !word.is_empty())
+                    .join(" ")
+            )
+        };
+        let clause = spaced(description.split(['.', ';']).next()?);
+        let lists = [&self.odorless, &self.low, &self.medium, &self.high];
+        let said = lists
+            .into_iter()
+            .positions(|list| list.iter().any(|phrase| clause.contains(&spaced(phrase))));
+        match said.collect_vec()[..] {
+            [grade] | [grade @ 0, ..] => Some(grade),
+            _ => None,
+        }
+    }
+}
+
+/// What one source says of one molecule.
+#[derive(Clone, Debug)]
+pub struct Grading {
+    molecule: Molecule,
+    grade: usize,
+    source: String,
+}
+
+/// The molecule without its stereochemistry, if it is a small organic one.
+fn in_scope(molecule: &Molecule) -> Option<Molecule> {
+    let (graph, elements) = (molecule.graph(), molecule.graph().composition());
+    let organic = elements.contains_key(&C)
+        && elements
+            .keys()
+            .all(|element| [C, H, N, O, S, P, CL].contains(element));
+    (organic && graph.heavy_atoms() <= MAX_HEAVY_ATOMS).then(|| molecule.without_stereo().ok())?
+}
+
+/// The gradings of a table with the columns `smiles`, `strength` and perhaps `source`.
+///
+/// A row without a grade is passed over. Those that are out of scope are counted in a warning.
+pub fn gradings(sheet: &Sheet, job: &Job) -> Result<Vec<Grading>, DataError> {
+    let (smiles, strength, source) = (
+        sheet.require("smiles")?,
+        sheet.require(STRENGTH)?,
+        sheet.find("source"),
+    );
+    let graded = sheet
+        .rows
+        .iter()
+        .filter(|row| !row.fields[strength].trim().is_empty())
+        .collect_vec();
+    let stage = job.stage("Reading molecules", graded.len());
+    let molecules = stage.map(&graded, |row| in_scope(&resolve(&row.fields[smiles]).ok()?))?;
+    let mut gradings = Vec::new();
+    for (row, molecule) in graded.iter().zip(molecules) {
+        let text = &row.fields[strength];
+        let grade = grade_of(text, &LEVELS).ok_or_else(|| {
+            sheet.malformed(format!(
+                "on line {} the strength is \"{}\", not 0 to 3 or {}",
+                row.line,
+                excerpt(text),
+                LEVELS.join(", ")
+            ))
+        })?;
+        let source = source
+            .map_or(&sheet.file, |column| &row.fields[column])
+            .clone();
+        gradings.extend(molecule.map(|molecule| Grading {
+            molecule,
+            grade,
+            source,
+        }));
+    }
+    if gradings.len() < graded.len() {
+        job.warn(&format!(
+            "{}: {} of {} graded rows are left out: they are not one molecule with carbon, of C, H, N, O, S, P and Cl, with up to {MAX_HEAVY_ATOMS} heavy atoms",
+            sheet.file,
+            graded.len() - gradings.len(),
+            graded.len()
+        ));
+    }
+    Ok(gradings)
+}
+
+/// Every grading in the public files, the most trusted first.
+pub fn public(folder: &Path, job: &Job) -> Result<Vec<Grading>, DataError> {
+    let mut rows: Vec<[Cell; 3]> = Vec::new();
+    let mut add = |source: &str, smiles: &str, grade: Option<usize>| {
+        rows.push([smiles.into(), grade.into(), source.into()])
+    };
+
+    let mayhew = SOURCE.columns(
+        &files::MAYHEW,
+        folder,
+        ["Stimulus", "odor.class", "odor.class.source"],
+    )?;
+    let odorless = mayhew.iter().filter(|[_, class, _]| class == "Odorless");
+    let (tested, reported): (Vec<_>, Vec<_>) =
+        odorless.partition(|[.., source]| source == "Lab-Tested");
+    tested
+        .iter()
+        .for_each(|[smiles, ..]| add("mayhew_tested", smiles, Some(0)));
+
+    let lookup = |pairs: Vec<[String; 2]>| -> HashMap<String, String> {
+        pairs.into_iter().map(Into::into).collect()
+    };
+    let compounds =
+        lookup(SOURCE.columns(&files::GOODSCENTS_STIMULI, folder, ["TGSC ID", "CID"])?);
+    let structures = lookup(SOURCE.columns(
+        &files::GOODSCENTS_MOLECULES,
+        folder,
+        ["CID", "IsomericSMILES"],
+    )?);
+    let entries = SOURCE.columns(
+        &files::GOODSCENTS_ODORS,
+        folder,
+        ["TGSC ID", "Strength", "Description"],
+    )?;
+    let entries = entries.iter().filter_map(|[id, strength, text]| {
+        Some((structures.get(compounds.get(id)?)?, strength, text))
+    });
+    for (smiles, strength, _) in entries.clone() {
+        add(
+            "goodscents",
+            smiles,
+            grade_of(strength.trim_start_matches("very "), &LEVELS),
+        );
+    }
+    for (smiles, _, text) in entries {
+        add(
+            "goodscents_text",
+            smiles,
+            text.to_lowercase().contains("odorless").then_some(0),
+        );
+    }
+
+    let keywords = Keywords::default();
+    for (source, file, columns) in [
+        (
+            "leffingwell_text",
+            &files::LEFFINGWELL,
+            ["smiles", "odor_data"],
+        ),
+        (
+            "arctander_text",
+            &files::ARCTANDER,
+            ["SMILES", "Description"],
+        ),
+    ] {
+        for [smiles, text] in SOURCE.columns(file, folder, columns)? {
+            add(source, &smiles, keywords.grade(&text));
+        }
+    }
+    reported
+        .iter()
+        .for_each(|[smiles, ..]| add("mayhew", smiles, Some(0)));
+    // That these files hold salts and minerals is no news to warn of.
+    gradings(
+        &Sheet::of(
+            SOURCE.name,
+            &Table::new(["smiles", STRENGTH, "source"], rows),
+        ),
+        &job.quiet(),
+    )
+}
+
+/// A row for each grading: smiles, strength, source.
+pub fn table<'a>(gradings: impl IntoIterator<Item = &'a Grading>) -> Table {
+    let row = |it: &Grading| -> [Cell; 3] {
+        [
+            (&it.molecule).into(),
+            it.grade.into(),
+            it.source.as_str().into(),
+        ]
+    };
+    Table::new(
+        ["smiles", STRENGTH, "source"],
+        gradings.into_iter().map(row),
+    )
+}
+
+/// A row for each molecule. Its first grading decides.
+pub fn merge(gradings: &[Grading]) -> Table {
+    table(gradings.iter().unique_by(|grading| &grading.molecule))
+}
+
+/// How well each two sources agree on the molecules that both grade, and then all of them together.
+pub fn agreement(gradings: &[Grading]) -> Table {
+    let mut grades: BTreeMap<&str, BTreeMap<&str, f64>> = BTreeMap::new();
+    for Grading {
+        molecule,
+        grade,
+        source,
+    } in gradings
+    {
+        grades
+            .entry(molecule.smiles())
+            .or_default()
+            .entry(source)
+            .or_insert(*grade as f64);
+    }
+    let sources = gradings
+        .iter()
+        .map(|grading| grading.source.as_str())
+        .unique()
+        .collect_vec();
+    let pair = |(&first, &second): (&&str, &&str)| -> Option<[Cell; 5]> {
+        let both = grades
+            .values()
+            .filter_map(|by| Some((*by.get(first)?, *by.get(second)?)))
+            .collect_vec();
+        let alpha = ordinal_alpha(&both.iter().map(|&(a, b)| vec![a, b]).collect_vec());
+        (!both.is_empty()).then(|| {
+            [
+                first.into(),
+                second.into(),
+                both.len().into(),
+                quadratic_kappa(&both).into(),
+                alpha.into(),
+            ]
+        })
+    };
+    let units = grades
+        .values()
+        .filter(|by| by.len() > 1)
+        .map(|by| by.values().copied().collect())
+        .collect_vec();
+    let all = [
+        "all".into(),
+        "all".into(),
+        units.len().into(),
+        Cell::Empty,
+        ordinal_alpha(&units).into(),
+    ];
+    let pairs = sources.iter().tuple_combinations().filter_map(pair);
+    Table::new(
+        ["first", "second", "molecules", "kappa", "alpha"],
+        pairs.chain([all]),
+    )
+}

@@ -1,0 +1,170 @@
+//! The forward pass of each kind of net.
+
+use ndarray::ArrayView2;
+use rand::RngExt;
+
+use super::batch::Batch;
+use super::tape::{Moments, NORM_EPSILON, Tape, Var};
+use super::{Body, Matrix, Net};
+use crate::host::random::Rng;
+
+/// What a forward pass needs in training.
+pub(super) struct Noise<'a> {
+    pub dropout: f32,
+    pub rng: &'a mut Rng,
+}
+
+type Named<T> = Vec<(String, T)>;
+
+/// One forward pass.
+pub(super) struct Pass<'a> {
+    net: &'a Net,
+    training: Option<Noise<'a>>,
+    tape: Tape<'a>,
+    /// The trainable tensors that it used.
+    parameters: Named<Var>,
+    /// In training, the batch's statistics at each normalization.
+    moments: Named<Moments>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(net: &'a Net, training: Option<Noise<'a>>) -> Self {
+        Self {
+            net,
+            training,
+            tape: Tape::default(),
+            parameters: Vec::new(),
+            moments: Vec::new(),
+        }
+    }
+
+    /// Each tensor's gradient and each normalization's statistics over a batch. `loss` takes the
+    /// logits and gives the gradient with respect to them.
+    pub fn differentiate(
+        mut self,
+        batch: &'a Batch,
+        loss: impl FnOnce(ArrayView2<f32>) -> Matrix,
+    ) -> (Named<Matrix>, Named<Moments>) {
+        let logits = self.logits(batch);
+        let seed = loss(self.tape.value(logits));
+        let mut gradients = self.tape.backward(logits, seed);
+        let parameters = self.parameters.into_iter();
+        let named = parameters.filter_map(|(name, var)| Some((name, gradients.take(var)?)));
+        (named.collect(), self.moments)
+    }
+
+    pub fn predict(mut self, batch: &'a Batch) -> Matrix {
+        let outputs = self.logits(batch);
+        self.tape.value(outputs).to_owned()
+    }
+
+    fn logits(&mut self, batch: &'a Batch) -> Var {
+        let shape = &self.net.shape;
+        let mut x = self.tape.input(&batch.features);
+        if let Some(body) = shape.body {
+            let embedding = self.parameter("embedding", "weight");
+            let nodes = self.tape.embed(&batch.nodes, embedding);
+            let nodes = match body {
+                Body::Nodes => self.along_nodes(nodes, batch),
+                Body::Edges => self.along_edges(nodes, batch),
+            };
+            let pooled = self.tape.pool(nodes, &batch.graphs);
+            let pooled = self.normalize(pooled, "pooled");
+            x = if shape.features == 0 {
+                pooled
+            } else {
+                self.tape.join(pooled, x)
+            };
+        }
+        for layer in 0..shape.dense.len() {
+            x = self.dense(x, &format!("dense{layer}"));
+            x = self.drop_out(x);
+        }
+        let (weight, bias) = (
+            self.parameter("output", "weight"),
+            self.parameter("output", "bias"),
+        );
+        x = self.tape.matmul(x, weight);
+        if shape.ranked {
+            x = (1..shape.outputs).fold(x, |copies, _| self.tape.join(copies, x));
+        }
+        self.tape.add_row(x, bias)
+    }
+
+    fn edge_kinds(&mut self, layer: usize, batch: &'a Batch) -> Var {
+        let edges = self.parameter(&format!("edges{layer}"), "weight");
+        self.tape.embed(&batch.edge_kinds, edges)
+    }
+
+    fn along_nodes(&mut self, mut x: Var, batch: &'a Batch) -> Var {
+        for layer in 0..self.net.shape.layers {
+            let kinds = self.edge_kinds(layer, batch);
+            let gathered = self.tape.gather(x, kinds, &batch.links);
+            let update = self.dense(gathered, &format!("update{layer}"));
+            x = self.tape.add(x, update);
+        }
+        x
+    }
+
+    fn along_edges(&mut self, nodes: Var, batch: &'a Batch) -> Var {
+        let arrows = &batch.arrows;
+        let kinds = self.edge_kinds(0, batch);
+        let (tails, kinds) = (
+            self.tape.route(nodes, &arrows.from_tails),
+            self.tape.route(kinds, &arrows.from_kinds),
+        );
+        let first = self.tape.add(tails, kinds);
+        let weight = self.parameter("message", "weight");
+        let mut x = self.tape.relu(first);
+        for _ in 1..self.net.shape.layers {
+            let heard = self.tape.route(x, &arrows.onward);
+            let heard = self.tape.matmul(heard, weight);
+            let sum = self.tape.add(first, heard);
+            x = self.tape.relu(sum);
+        }
+        let arriving = self.tape.route(x, &arrows.to_heads);
+        let joined = self.tape.join(nodes, arriving);
+        self.dense(joined, "update0")
+    }
+
+    fn parameter(&mut self, layer: &str, part: &str) -> Var {
+        let name = format!("{layer}.{part}");
+        let var = self.tape.input(&self.net.tensors[&name]);
+        self.parameters.push((name, var));
+        var
+    }
+
+    fn dense(&mut self, x: Var, layer: &str) -> Var {
+        let weight = self.parameter(layer, "weight");
+        let x = self.tape.matmul(x, weight);
+        let x = self.normalize(x, layer);
+        self.tape.relu(x)
+    }
+
+    fn normalize(&mut self, x: Var, layer: &str) -> Var {
+        if self.training.is_some() {
+            let (scale, shift) = (
+                self.parameter(layer, "scale"),
+                self.parameter(layer, "shift"),
+            );
+            let (x, moments) = self.tape.batch_norm(x, scale, shift);
+            self.moments.push((layer.to_owned(), moments));
+            return x;
+        }
+        let stored = |part: &str| self.net.tensors[&format!("{layer}.{part}")].row(0);
+        let scale = &stored("scale") / stored("variance").mapv(|v| (v + NORM_EPSILON).sqrt());
+        let shift = &stored("shift") - &stored("mean") * &scale;
+        self.tape.affine(x, scale, &shift)
+    }
+
+    fn drop_out(&mut self, x: Var) -> Var {
+        let Some(Noise { dropout, rng }) = &mut self.training else {
+            return x;
+        };
+        let kept = (1.0 - *dropout).recip();
+        let mask = Matrix::from_shape_simple_fn(self.tape.value(x).dim(), || {
+            f32::from(rng.random::<f32>() >= *dropout) * kept
+        });
+        self.tape.mask(x, mask)
+    }
+}

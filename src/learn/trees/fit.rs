@@ -1,0 +1,223 @@
+//! Forests (Breiman 2001; Geurts et al. 2006) and gradient boosting (Chen and Guestrin 2016).
+
+use itertools::Itertools;
+use ndarray::{Array2, Axis};
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::bins::Binned;
+use super::grow::{Grower, Growth, sums};
+use super::{Tree, Trees};
+use crate::host::random::{Rng, stream};
+use crate::host::{Cancelled, Stage};
+use crate::learn::{Lesson, Loss, OutOfRange};
+
+/// The depth of a tree that has no limit of its own. It bounds the recursion of TreeSHAP.
+pub(super) const MAX_DEPTH: usize = 1000;
+const MAX_TREES: usize = 10_000;
+
+/// The settings of a forest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ForestOptions {
+    /// The number of trees.
+    pub trees: usize,
+    /// The most splits on the way to a leaf.
+    pub depth: Option<usize>,
+    /// The fewest cases in a leaf.
+    pub leaf: usize,
+    /// The share of the features that each split tries.
+    pub feature_share: f64,
+}
+
+impl Default for ForestOptions {
+    fn default() -> Self {
+        Self {
+            trees: 200,
+            depth: None,
+            leaf: 2,
+            feature_share: 0.3,
+        }
+    }
+}
+
+/// The settings of gradient boosting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BoostingOptions {
+    /// The number of trees for each output.
+    pub trees: usize,
+    /// The most splits on the way to a leaf.
+    pub depth: usize,
+    /// The fewest cases in a leaf.
+    pub leaf: usize,
+    /// The share of the features that each split tries.
+    pub feature_share: f64,
+    /// The share of the cases that each tree sees.
+    pub row_share: f64,
+    /// The share of each tree's step that is taken.
+    pub learning_rate: f64,
+    /// The penalty on the square of a leaf's value.
+    pub l2: f64,
+}
+
+impl Default for BoostingOptions {
+    fn default() -> Self {
+        Self {
+            trees: 300,
+            depth: 5,
+            leaf: 3,
+            feature_share: 0.3,
+            row_share: 0.8,
+            learning_rate: 0.03,
+            l2: 1.0,
+        }
+    }
+}
+
+fn check(trees: usize, depth: usize, leaf: usize, feature_share: f64) -> Result<(), OutOfRange> {
+    OutOfRange::check_count("trees", trees, 1, MAX_TREES)?;
+    OutOfRange::check_count("depth", depth, 1, MAX_DEPTH)?;
+    OutOfRange::check_count("leaf", leaf, 1, 100_000)?;
+    OutOfRange::check("feature_share", feature_share, 0.001, 1.0)
+}
+
+fn tries(share: f64, features: &[Binned]) -> usize {
+    (share * features.len() as f64).ceil() as usize
+}
+
+impl ForestOptions {
+    /// Fails if a setting is out of range.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        check(
+            self.trees,
+            self.depth.unwrap_or(MAX_DEPTH),
+            self.leaf,
+            self.feature_share,
+        )
+    }
+
+    /// A forest whose sum is a mean of the targets. Each tree advances `stage` by one.
+    ///
+    /// Extra trees see every case and cut at random, where the others see a bootstrap sample.
+    pub fn fit(
+        &self,
+        lesson: &Lesson,
+        extra: bool,
+        rng: &mut Rng,
+        stage: &Stage,
+    ) -> Result<Trees, Cancelled> {
+        let (features, seed) = (Binned::all(lesson.features.view()), rng.random());
+        let growth = Growth {
+            depth: self.depth.unwrap_or(MAX_DEPTH),
+            leaf: self.leaf,
+            tries: tries(self.feature_share, &features),
+            l2: 0.0,
+            random_cuts: extra,
+        };
+        let count = lesson.weights.len();
+        // Gains are differences of squares, which a large mean would drown in rounding.
+        let start = match lesson.loss {
+            Loss::Squared => lesson.means(),
+            Loss::Logistic => vec![0.0; lesson.targets.ncols()],
+        };
+        let tree = |index: usize| {
+            let mut rng = stream(seed, index as u64);
+            let mut weights = vec![0.0; count];
+            for row in 0..count {
+                let drawn = if extra {
+                    row
+                } else {
+                    rng.random_range(0..count)
+                };
+                weights[drawn] += f64::from(lesson.weights[drawn]);
+            }
+            let pulls = Array2::from_shape_fn(lesson.targets.dim(), |place| {
+                weights[place.0] * f64::from(lesson.targets[place] - start[place.1])
+            });
+            let mut rows = weights
+                .iter()
+                .positions(|&weight| weight > 0.0)
+                .collect_vec();
+            let share =
+                |output: usize, mean: f64| (output as u16, (mean / self.trees as f64) as f32);
+            let tree = Grower::new(&features, &sums(&weights, pulls.view()), growth)
+                .grow(&mut rows, share, &mut rng);
+            stage.advance(1).map(|()| tree)
+        };
+        let trees = (0..self.trees)
+            .into_par_iter()
+            .map(tree)
+            .collect::<Result<_, _>>()?;
+        Ok(Trees { start, trees })
+    }
+}
+
+impl BoostingOptions {
+    /// Fails if a setting is out of range.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        check(self.trees, self.depth, self.leaf, self.feature_share)?;
+        OutOfRange::check("row_share", self.row_share, 0.05, 1.0)?;
+        OutOfRange::check("learning_rate", self.learning_rate, 1e-4, 1.0)?;
+        OutOfRange::check("l2", self.l2, 0.0, 1e6)
+    }
+
+    /// Trees whose sum is the target, or its log-odds. Each tree advances `stage` by one.
+    pub fn fit(&self, lesson: &Lesson, rng: &mut Rng, stage: &Stage) -> Result<Trees, Cancelled> {
+        let (features, seed) = (Binned::all(lesson.features.view()), rng.random());
+        let start = lesson.starts();
+        let outputs = (start.par_iter().enumerate()).map(|(output, &start)| {
+            self.boost(
+                lesson,
+                &features,
+                output,
+                start,
+                stream(seed, output as u64),
+                stage,
+            )
+        });
+        let trees = outputs.collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(Trees { start, trees })
+    }
+
+    fn boost(
+        &self,
+        lesson: &Lesson,
+        features: &[Binned],
+        output: usize,
+        start: f32,
+        mut rng: Rng,
+        stage: &Stage,
+    ) -> Result<Vec<Tree>, Cancelled> {
+        let growth = Growth {
+            depth: self.depth,
+            leaf: self.leaf,
+            tries: tries(self.feature_share, features),
+            l2: self.l2,
+            random_cuts: false,
+        };
+        let mut totals = vec![f64::from(start); lesson.weights.len()];
+        let round = |_| {
+            let cases = itertools::izip!(&totals, lesson.targets.column(output), &lesson.weights);
+            let (pulls, weights): (Vec<f64>, Vec<f64>) = cases
+                .map(|(&total, &target, &weight)| {
+                    let (error, curvature) = lesson.loss.slopes(total, target.into());
+                    (-error * f64::from(weight), curvature * f64::from(weight))
+                })
+                .unzip();
+            let sums = sums(&weights, ndarray::aview1(&pulls).insert_axis(Axis(1)));
+            let mut rows = (0..totals.len())
+                .filter(|_| rng.random_bool(self.row_share))
+                .collect_vec();
+            let step = |_, step: f64| (output as u16, (self.learning_rate * step) as f32);
+            let tree = Grower::new(features, &sums, growth).grow(&mut rows, step, &mut rng);
+            for (total, row) in totals.iter_mut().zip(lesson.features.rows()) {
+                let row = row.to_slice().expect("features should be row-major");
+                *total += tree.answer(row).first().map_or(0.0, |entry| entry.1.into());
+            }
+            stage.advance(1).map(|()| tree)
+        };
+        (0..self.trees).map(round).collect()
+    }
+}

@@ -1,0 +1,275 @@
+//! Fitted learners, and how their scores combine.
+
+use itertools::Itertools;
+use ndarray::{Array2, ArrayView2, Axis};
+use rayon::prelude::*;
+
+use super::encoder::Inputs;
+use super::goal::{Goal, Link};
+use super::recipe::{Approach, Part};
+use super::{Learner, ModelError, Recipe};
+use crate::host::Stage;
+use crate::host::random::stream;
+use crate::learn::Lesson;
+use crate::learn::linear::Linear;
+use crate::learn::net::{GraphInput, Net};
+use crate::learn::scaler::Scaler;
+use crate::learn::trees::Trees;
+
+/// What a learner has learned.
+#[derive(Clone, Debug)]
+pub(super) enum Engine {
+    Linear(Linear),
+    Trees(Trees),
+    Nets(Vec<Net>),
+}
+
+/// An engine, and how its outputs become scores.
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub engine: Engine,
+    pub link: Link,
+}
+
+impl Step {
+    fn predict(&self, graphs: &[GraphInput], features: ArrayView2<f32>) -> Array2<f64> {
+        match &self.engine {
+            Engine::Linear(linear) => self.link.apply(linear.predict(features)),
+            Engine::Trees(trees) => self.link.apply(trees.predict(features)),
+            Engine::Nets(nets) => {
+                let outputs = Net::predict(nets, graphs, features).into_iter();
+                let scores = outputs.map(|outputs| self.link.apply(outputs.mapv(f64::from)));
+                scores.reduce(|a, b| a + b).unwrap_or_default() / nets.len() as f64
+            }
+        }
+    }
+}
+
+/// One fitted part of a recipe.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    /// Which of the model's features it reads.
+    pub places: Vec<usize>,
+    pub scaler: Scaler,
+    /// The score is the product of theirs.
+    pub steps: Vec<Step>,
+    /// Its share of the ensemble.
+    pub share: f64,
+}
+
+impl Member {
+    /// Its own features, as its engines read them.
+    pub fn prepare(&self, features: ArrayView2<f32>) -> Array2<f32> {
+        let own = features.select(Axis(1), &self.places);
+        match self.steps[0].engine {
+            Engine::Trees(_) => self.scaler.fill(own.view()),
+            _ => self.scaler.standardize(own.view()),
+        }
+    }
+
+    pub fn predict(&self, graphs: &[GraphInput], prepared: ArrayView2<f32>) -> Array2<f64> {
+        let scores = self.steps.iter().map(|step| step.predict(graphs, prepared));
+        scores.reduce(|a, b| a * b).unwrap_or_default()
+    }
+}
+
+/// The fitted parts of a recipe.
+#[derive(Clone, Debug)]
+pub(super) struct Ensemble(pub Vec<Member>);
+
+impl Part {
+    /// What each of its steps is to predict.
+    pub(super) fn goals(&self, goal: Goal) -> Vec<Goal> {
+        match (self.usage.approach, goal) {
+            (Approach::TwoStep, Goal::Grades { high, .. }) => {
+                vec![Goal::Labels(1), Goal::Grades { low: 1, high }]
+            }
+            _ => vec![goal],
+        }
+    }
+
+    /// The steps by which fitting it advances a stage.
+    pub(super) fn work(&self, goal: Goal) -> usize {
+        let of_step = |goal: Goal| match &self.learner {
+            Learner::Forest(options) | Learner::ExtraTrees(options) => options.trees,
+            Learner::Boosting(options) => options.trees * goal.outputs(),
+            other => other
+                .net()
+                .map_or(1, |net| net.epochs * self.members.unwrap_or(1)),
+        };
+        self.goals(goal).into_iter().map(of_step).sum()
+    }
+
+    fn fit(
+        &self,
+        lesson: &Lesson,
+        graphs: &[&GraphInput],
+        (seed, task): (u64, u64),
+        stage: &Stage,
+    ) -> Result<Engine, ModelError> {
+        let rng = &mut stream(seed, task);
+        Ok(match &self.learner {
+            Learner::Linear(options) | Learner::Logistic(options) => {
+                Engine::Linear(options.fit(lesson, stage)?)
+            }
+            Learner::Forest(options) => Engine::Trees(options.fit(lesson, false, rng, stage)?),
+            Learner::ExtraTrees(options) => Engine::Trees(options.fit(lesson, true, rng, stage)?),
+            Learner::Boosting(options) => Engine::Trees(options.fit(lesson, rng, stage)?),
+            net => {
+                let shape = net.shape(lesson.features.ncols(), lesson.targets.ncols());
+                let (options, shape) = net
+                    .net()
+                    .zip(shape)
+                    .expect("the other learners should be nets");
+                let members = (0..self.members.unwrap_or(1))
+                    .into_par_iter()
+                    .with_max_len(1);
+                let fit = |member: usize| {
+                    options.fit(
+                        shape.clone(),
+                        lesson,
+                        graphs,
+                        stream(seed, task | member as u64),
+                        stage,
+                    )
+                };
+                Engine::Nets(members.map(fit).collect::<Result<_, _>>()?)
+            }
+        })
+    }
+}
+
+impl Recipe {
+    /// Each part's share of the ensemble, and which of the features it reads.
+    pub(super) fn seats(&self) -> Vec<(f64, Vec<usize>)> {
+        let (encoder, total) = (
+            self.encoder(),
+            self.parts.iter().map(|part| part.usage.weight).sum::<f64>(),
+        );
+        let seat = |part: &Part| (part.usage.weight / total, encoder.places(&part.encoder()));
+        self.parts.iter().map(seat).collect()
+    }
+
+    /// Fits everything, the scaling included, to these cases alone. Each `run` has its own randomness.
+    pub(super) fn fit(
+        &self,
+        inputs: &Inputs,
+        truth: ArrayView2<f64>,
+        goal: Goal,
+        run: usize,
+        stage: &Stage,
+    ) -> Result<Ensemble, ModelError> {
+        let member = |(index, (part, (share, places))): (usize, (&Part, (f64, Vec<usize>)))| {
+            let own = inputs.features.select(Axis(1), &places);
+            let scaler = Scaler::fit(own.view());
+            let features = match part.learner {
+                Learner::Forest(_) | Learner::ExtraTrees(_) | Learner::Boosting(_) => {
+                    scaler.fill(own.view())
+                }
+                _ => scaler.standardize(own.view()),
+            };
+            let weights = part.usage.class_weights.of(truth, goal);
+            let step = |(number, own_goal): (usize, Goal)| {
+                let least = if let Goal::Grades { low, .. } = own_goal {
+                    low as f64
+                } else {
+                    f64::MIN
+                };
+                let rows = truth
+                    .column(0)
+                    .iter()
+                    .positions(|&value| value >= least)
+                    .collect_vec();
+                if rows.is_empty() {
+                    return Err(ModelError::Data(
+                        "a fold has no molecule above the lowest grade to learn from".to_owned(),
+                    ));
+                }
+                let mut truth = truth.select(Axis(0), &rows);
+                if own_goal != goal && number == 0 {
+                    truth.mapv_inplace(|grade| grade.min(1.0));
+                }
+                let (loss, _, link) = own_goal.plan(&part.learner);
+                let lesson = Lesson {
+                    features: features.select(Axis(0), &rows),
+                    targets: own_goal.targets(&part.learner, truth.view()),
+                    weights: rows.iter().map(|&row| weights[row]).collect(),
+                    loss,
+                };
+                let graphs = rows
+                    .iter()
+                    .filter_map(|&row| inputs.graphs.get(row))
+                    .collect_vec();
+                let task = (run << 32 | index << 16 | number << 8) as u64;
+                Ok(Step {
+                    engine: part.fit(&lesson, &graphs, (self.seed, task), stage)?,
+                    link,
+                })
+            };
+            let steps = part
+                .goals(goal)
+                .into_iter()
+                .enumerate()
+                .map(step)
+                .try_collect()?;
+            Ok(Member {
+                places,
+                scaler,
+                steps,
+                share,
+            })
+        };
+        let members = self
+            .parts
+            .par_iter()
+            .zip(self.seats())
+            .enumerate()
+            .map(member);
+        members.collect::<Result<_, _>>().map(Ensemble)
+    }
+}
+
+impl Ensemble {
+    /// The scores, with a row for each case.
+    pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
+        let score = |member: &Member| {
+            member.predict(
+                &inputs.graphs,
+                member.prepare(inputs.features.view()).view(),
+            ) * member.share
+        };
+        self.0
+            .iter()
+            .map(score)
+            .reduce(|a, b| a + b)
+            .unwrap_or_default()
+    }
+
+    /// Each net on its own, if it is nothing but nets of one kind.
+    pub fn singles(&self) -> Vec<Self> {
+        let [member @ Member { steps, .. }] = &self.0[..] else {
+            return Vec::new();
+        };
+        let [
+            Step {
+                engine: Engine::Nets(nets),
+                link,
+            },
+        ] = &steps[..]
+        else {
+            return Vec::new();
+        };
+        let alone = |net: &Net| Step {
+            engine: Engine::Nets(vec![net.clone()]),
+            link: *link,
+        };
+        nets.iter()
+            .map(|net| {
+                Self(vec![Member {
+                    steps: vec![alone(net)],
+                    ..member.clone()
+                }])
+            })
+            .collect()
+    }
+}

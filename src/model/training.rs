@@ -1,0 +1,392 @@
+//! From a recipe and a data set to a model, with thresholds and scores from held-out folds.
+
+use itertools::Itertools;
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::encoder::Inputs;
+use super::ensemble::Ensemble;
+use super::evaluation::{Cases, Figures};
+use super::goal::Goal;
+use super::trained::{Description, Label};
+use super::{Domain, Evaluation, ModelError, Recipe, Trained};
+use crate::data::{Dataset, Part};
+use crate::host::Job;
+use crate::learn::OutOfRange;
+use crate::learn::metrics::{auroc, mean};
+use crate::learn::split::stratify;
+use crate::learn::threshold::Rule;
+
+/// The number of folds for a data set that has none of its own.
+const FOLDS: usize = 5;
+const MAX_FOLDS: usize = 50;
+/// Fewer molecules than this leave too few in a fold to score.
+const MIN_MOLECULES: usize = 20;
+/// The number of training molecules whose features a model keeps, as the background of SHAP.
+const BACKGROUND: usize = 40;
+
+/// How a data set is divided for cross-validation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Folding {
+    /// The number of folds. If absent, the first repeat has the data set's own, if it has any.
+    pub folds: Option<usize>,
+    /// How many times the molecules are dealt into folds.
+    pub repeats: usize,
+}
+
+impl Default for Folding {
+    fn default() -> Self {
+        Self {
+            folds: None,
+            repeats: 1,
+        }
+    }
+}
+
+impl Folding {
+    /// For each repeat, the fold of each molecule.
+    fn deal(self, data: &Dataset, seed: u64, job: &Job) -> Result<Vec<Vec<usize>>, ModelError> {
+        let own = data.folds().filter(|_| self.folds.is_none());
+        let count = own
+            .as_ref()
+            .map(|folds| folds.iter().unique().count())
+            .or(self.folds)
+            .unwrap_or(FOLDS);
+        OutOfRange::check_count("folds", count, 2, MAX_FOLDS)?;
+        OutOfRange::check_count("repeats", self.repeats, 1, 100)?;
+        let mut deals = Vec::from_iter(own);
+        if deals.len() < self.repeats {
+            let (strata, groups, shares) = (
+                data.strata(),
+                data.groups(job)?,
+                vec![1.0 / count as f64; count],
+            );
+            let seeds = (deals.len()..self.repeats).map(|repeat| seed.wrapping_add(repeat as u64));
+            deals.extend(seeds.map(|seed| stratify(strata.view(), &groups, &shares, seed)));
+        }
+        if deals.iter().any(|folds| folds.iter().all_equal()) {
+            return Err(ModelError::Data(format!(
+                "the molecules of {} are too alike to hold any out; a `group` column says which must stay together",
+                data.name()
+            )));
+        }
+        Ok(deals)
+    }
+}
+
+/// How a recipe did on molecules that were held out, fold by fold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CrossValidation {
+    /// The number of folds.
+    pub folds: usize,
+    /// The macro AUROC of one net on one fold, averaged over nets and folds.
+    pub single_auroc: Option<f64>,
+    /// The figures of the pooled held-out predictions. Each fold's thresholds come from the others.
+    pub figures: Figures,
+}
+
+/// A data set as numbers, and a recipe that fits it.
+struct Course<'a> {
+    data: &'a Dataset,
+    recipe: Recipe,
+    goal: Goal,
+    labels: Vec<String>,
+    inputs: Inputs,
+    truth: Array2<f64>,
+    deals: Vec<Vec<usize>>,
+}
+
+/// What comes of predicting each fold with learners that did not see it.
+struct HeldOut {
+    cases: Cases,
+    /// Empty for a number.
+    thresholds: Vec<f64>,
+    single_auroc: Option<f64>,
+}
+
+impl<'a> Course<'a> {
+    fn new(
+        recipe: &Recipe,
+        data: &'a Dataset,
+        folding: Folding,
+        job: &Job,
+    ) -> Result<Self, ModelError> {
+        let (name, records) = (data.name(), data.records());
+        let occurs = |label: &&String| records.iter().any(|record| record.labels.contains(*label));
+        let (labels, truth) = match data.target() {
+            Some(target) => (
+                vec![target.name.clone()],
+                Array1::from(data.values()).insert_axis(Axis(1)),
+            ),
+            None => {
+                let labels = data.labels().iter().filter(occurs).cloned().collect_vec();
+                (labels.clone(), data.truth(&labels).mapv(f64::from))
+            }
+        };
+        let objection = if records.iter().any(|record| record.part == Part::Test) {
+            Some(format!(
+                "{name} holds test molecules, which must stay unseen: train on its `.train` split"
+            ))
+        } else if records.len() < MIN_MOLECULES {
+            Some(format!(
+                "training needs at least {MIN_MOLECULES} molecules, and {name} has {}",
+                records.len()
+            ))
+        } else {
+            let constant = truth
+                .columns()
+                .into_iter()
+                .all(|label| label.iter().all_equal());
+            constant.then(|| format!("no label tells the molecules of {name} apart"))
+        };
+        if let Some(objection) = objection {
+            return Err(ModelError::Data(objection));
+        }
+        let (recipe, goal) = (
+            recipe.for_data(data)?,
+            Goal::of(data.target(), labels.len()),
+        );
+        recipe.check(goal)?;
+        let (deals, encoder) = (folding.deal(data, recipe.seed, job)?, recipe.encoder());
+        let columns = encoder.read_columns(records.len(), Some(&data.table()))?;
+        let inputs = encoder.encode(
+            &data.molecules(),
+            columns.view(),
+            &job.stage("Encoding", records.len()),
+        )?;
+        Ok(Self {
+            data,
+            recipe,
+            goal,
+            labels,
+            inputs,
+            truth,
+            deals,
+        })
+    }
+
+    /// Fits once without each fold, and once to everything if a `whole` model is wanted.
+    fn run(&self, whole: bool, job: &Job) -> Result<(HeldOut, Option<Ensemble>), ModelError> {
+        let folds = self.deals.iter().enumerate().flat_map(|(repeat, folds)| {
+            folds
+                .iter()
+                .sorted()
+                .dedup()
+                .map(move |&fold| Some((repeat, fold)))
+        });
+        let runs = whole.then_some(None).into_iter().chain(folds).collect_vec();
+        let work: usize = self
+            .recipe
+            .parts
+            .iter()
+            .map(|part| part.work(self.goal))
+            .sum();
+        let stage = job.stage("Training", runs.len() * work);
+        let run = |(place, held_out): (usize, &Option<(usize, usize)>)| {
+            let held = |row: &usize| {
+                held_out.is_some_and(|(repeat, fold)| self.deals[repeat][*row] == fold)
+            };
+            let (unseen, seen): (Vec<usize>, Vec<usize>) = (0..self.truth.nrows()).partition(held);
+            let (inputs, truth) = (self.inputs.select(&seen), self.truth.select(Axis(0), &seen));
+            let ensemble = self.recipe.fit(
+                &inputs,
+                truth.view(),
+                self.goal,
+                place + usize::from(!whole),
+                &stage,
+            )?;
+            // A fold's learners are let go at once: a forest for many labels is large.
+            Ok::<_, ModelError>(match *held_out {
+                None => itertools::Either::Left(ensemble),
+                Some((repeat, _)) => {
+                    itertools::Either::Right((repeat, self.test(&ensemble, &unseen), unseen))
+                }
+            })
+        };
+        let results: Vec<_> = runs
+            .par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(run)
+            .collect::<Result<_, _>>()?;
+        let (mut model, tests): (Vec<Ensemble>, Vec<_>) =
+            results.into_iter().partition_map(|result| result);
+
+        let count = self.truth.nrows();
+        let (mut scores, mut singles) = (
+            Array2::zeros((self.deals.len() * count, self.labels.len())),
+            Vec::new(),
+        );
+        for (repeat, (predicted, areas), rows) in tests {
+            for (row, predicted) in rows.into_iter().zip(predicted.rows()) {
+                scores.row_mut(repeat * count + row).assign(&predicted);
+            }
+            singles.extend(areas.into_iter().filter(|area| area.is_finite()));
+        }
+        if !scores.iter().all(|score| score.is_finite()) {
+            return Err(ModelError::Data(
+                "training diverged: lower the learning_rate".to_owned(),
+            ));
+        }
+        let (cases, thresholds) = self.decide(scores);
+        let single_auroc = (!singles.is_empty()).then(|| mean(&singles));
+        Ok((
+            HeldOut {
+                cases,
+                thresholds,
+                single_auroc,
+            },
+            model.pop(),
+        ))
+    }
+
+    /// The scores for `rows`, and for labels each single net's macro AUROC on them.
+    fn test(&self, ensemble: &Ensemble, rows: &[usize]) -> (Array2<f64>, Vec<f64>) {
+        let (inputs, truth) = (self.inputs.select(rows), self.truth.select(Axis(0), rows));
+        let area = |single: &Ensemble| {
+            let areas = by_label(single.predict(&inputs).view(), truth.view(), auroc);
+            mean(&areas.into_iter().flatten().collect_vec())
+        };
+        let singles = ensemble.singles();
+        (
+            ensemble.predict(&inputs),
+            singles
+                .iter()
+                .filter(|_| self.data.target().is_none())
+                .map(area)
+                .collect(),
+        )
+    }
+
+    /// Finds thresholds by the rule that does best when each fold's come from the other folds.
+    fn decide(&self, scores: Array2<f64>) -> (Cases, Vec<f64>) {
+        let cases = Cases::held_out(self.data, &self.labels, &self.deals, scores, &self.truth);
+        if self.data.target().is_some() {
+            return (cases, Vec::new());
+        }
+        let count = self.truth.nrows();
+        let place = |row: usize| (row / count, self.deals[row / count][row % count]);
+        let thresholds = |rule: Rule, keep: &dyn Fn(&usize) -> bool| {
+            let rows = (0..cases.scores.nrows()).filter(keep).collect_vec();
+            let (scores, truth) = (
+                cases.scores.select(Axis(0), &rows),
+                cases.truth.select(Axis(0), &rows),
+            );
+            by_label(scores.view(), truth.view(), |scores, truth| {
+                rule.threshold(scores, truth)
+            })
+        };
+        let outcome = |rule: Rule| {
+            let mut decided = cases.clone();
+            for ((repeat, fold), rows) in
+                (0..cases.scores.nrows()).into_group_map_by(|&row| place(row))
+            {
+                let thresholds =
+                    thresholds(rule, &|&row| place(row).0 == repeat && place(row).1 != fold);
+                for at in rows.into_iter().cartesian_product(0..self.labels.len()) {
+                    decided.called[at] = cases.scores[at] >= thresholds[at.1];
+                }
+            }
+            let f1 = decided.all().and_then(|figures| figures.figure("f1"));
+            (f1, rule, decided)
+        };
+        let [first, second] = [Rule::BestCut, Rule::HalfBestF1].map(outcome);
+        let (_, rule, decided) = if second.0 > first.0 { second } else { first };
+        (decided, thresholds(rule, &|_| true))
+    }
+}
+
+impl Recipe {
+    /// Trains on all of `data`, and once for each fold to find thresholds and held-out figures.
+    pub fn train(&self, data: &Dataset, job: &Job) -> Result<Trained, ModelError> {
+        let course = Course::new(self, data, Folding::default(), job)?;
+        let (held_out, ensemble) = course.run(true, job)?;
+        let label = |(index, name): (usize, &String)| {
+            let truth = course.truth.column(index);
+            let usual = truth.mean().unwrap_or(0.0);
+            Label {
+                name: name.clone(),
+                threshold: *held_out.thresholds.get(index).unwrap_or(&usual),
+                usual,
+                spread: truth.std(0.0),
+            }
+        };
+        let validation = CrossValidation {
+            folds: course.deals[0].iter().unique().count(),
+            single_auroc: held_out.single_auroc,
+            figures: held_out
+                .cases
+                .all()
+                .expect("some label should have both classes"),
+        };
+        // Evenly along the scores, so that the background's mean score is the training set's.
+        let scores = held_out.cases.scores.column(0);
+        let order = (0..scores.len())
+            .sorted_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+            .collect_vec();
+        let count = BACKGROUND.min(order.len());
+        let background = (0..count)
+            .map(|place| order[(2 * place + 1) * order.len() / (2 * count)])
+            .collect_vec();
+        let description = Description {
+            labels: course.labels.iter().enumerate().map(label).collect(),
+            target: data.target().cloned(),
+            data: data.name().to_owned(),
+            recipe: course.recipe,
+            validation,
+        };
+        let (ensemble, background) = (
+            ensemble.expect("a whole model was asked for"),
+            course.inputs.select(&background).features,
+        );
+        Ok(Trained::new(
+            "trained",
+            description,
+            ensemble,
+            background,
+            Domain::of(&data.molecules()),
+        ))
+    }
+
+    /// Scores the recipe on folds of `data` that it is not fitted to.
+    pub fn cross_validate(
+        &self,
+        data: &Dataset,
+        folding: Folding,
+        job: &Job,
+    ) -> Result<Evaluation, ModelError> {
+        let course = Course::new(self, data, folding, job)?;
+        let (held_out, _) = course.run(false, job)?;
+        let name = self
+            .parts
+            .iter()
+            .map(|part| part.learner.noun())
+            .join(" + ");
+        let times = if folding.repeats > 1 {
+            format!("{} × ", folding.repeats)
+        } else {
+            String::new()
+        };
+        let data = format!(
+            "{}, {times}{}-fold cross-validation",
+            data.name(),
+            course.deals[0].iter().unique().count()
+        );
+        Ok(Evaluation {
+            single_auroc: held_out.single_auroc,
+            ..Evaluation::of(&name, &data, held_out.cases)?
+        })
+    }
+}
+
+fn by_label<T>(
+    scores: ArrayView2<f64>,
+    truth: ArrayView2<f64>,
+    measure: impl Fn(&[f64], &[bool]) -> T,
+) -> Vec<T> {
+    let labels = scores.columns().into_iter().zip(truth.columns());
+    labels
+        .map(|(scores, truth)| measure(&scores.to_vec(), &truth.mapv(|has| has > 0.0).to_vec()))
+        .collect()
+}

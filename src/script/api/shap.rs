@@ -1,0 +1,222 @@
+//! Shapley values.
+
+use rhai::Map;
+use rhai::plugin::*;
+use serde_json::json;
+
+use super::arguments;
+use super::model::AnyModel;
+use crate::data::Dataset;
+use crate::explain::{Attribution, Background, Importance, Question};
+use crate::model::{self, Output, find_output};
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, Value, field, kind};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::Table;
+
+impl Value for Attribution {
+    const NAME: &str = "Attribution";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("molecule", "the molecule", |it: &Self| {
+                it.question.molecule().clone()
+            }),
+            field("label", "the label", |it: &Self| {
+                it.question.output().label.clone()
+            }),
+            field("base", "the score of the background", |it: &Self| it.base),
+            field(
+                "prediction",
+                "the molecule's score: the base plus all the values",
+                |it: &Self| it.question.score(),
+            ),
+            field(
+                "values",
+                "a Table, the largest first: name, value, error, theme, and more on each player",
+                Self::table,
+            ),
+            field(
+                "themes",
+                "a Table of the values summed by theme, such as size or polarity",
+                Self::theme_table,
+            ),
+            field(
+                "players",
+                "among what the score is shared out",
+                |it: &Self| json!(it.players),
+            ),
+            field(
+                "background",
+                "what the base is the score of",
+                |it: &Self| it.background.clone(),
+            ),
+            field("method", "how the values were found", |it: &Self| {
+                it.method.clone()
+            }),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.table())
+    }
+}
+
+impl Value for Importance {
+    const NAME: &str = "Importance";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("label", "the label", |it: &Self| it.label.clone()),
+            field(
+                "values",
+                "a Table of clusters: name, importance, trend, the importance in each class, members",
+                |it: &Self| it.values.clone(),
+            ),
+            field(
+                "themes",
+                "the same for themes, such as size or polarity",
+                |it: &Self| it.themes.clone(),
+            ),
+            field(
+                "correlation",
+                "the correlation at which features were clustered",
+                |it: &Self| it.correlation,
+            ),
+            field(
+                "molecules",
+                "how many molecules were explained",
+                |it: &Self| it.molecules,
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.values.clone())
+    }
+}
+
+/// What a data set records of `output` for each molecule, if it does.
+fn recorded(data: &Dataset, output: &Output) -> Option<Vec<f64>> {
+    let has = |record: &crate::data::Record| {
+        if record.labels.contains(&output.label) {
+            f64::MAX
+        } else {
+            f64::MIN
+        }
+    };
+    match data.target() {
+        Some(target) => {
+            (target.name == output.label && target.levels == output.levels).then(|| data.values())
+        }
+        None => data
+            .labels()
+            .contains(&output.label)
+            .then(|| data.records().iter().map(has).collect()),
+    }
+}
+
+#[export_module]
+pub mod functions {
+    /// Shares out a molecule's score as Shapley values: `.base` plus `.values` is `.prediction`. They are
+    /// exact for trees and for up to 11 parts, and otherwise sampled, each with its standard error.
+    ///
+    /// - `players` (what suits the model): "features"; "groups" or "atoms", masked in a graph; or
+    ///   "fragments", which are removed and capped with hydrogen, and work for any model
+    /// - `background` (the model's own): one or more molecules whose features stand in for those left out
+    /// - `samples` (160): the number of random orders of the players
+    /// - `seed` (0): their seed
+    ///
+    /// ```rhai
+    /// model("strength").shap("vanillin").themes.head(3)
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn shap(
+        call: NativeCallContext,
+        model: AnyModel,
+        molecule: Dynamic,
+        label: Dynamic,
+        options: Map,
+    ) -> Outcome<Attribution> {
+        let context = Context::of(&call);
+        let (job, mut options) = (&context.job, Options::new(options, &context));
+        let (background, wanted) = (options.take_value("background"), options.take()?);
+        options.finish()?;
+        model.with(&call, |model| {
+            let (row, molecule) = (arguments::rows(&molecule), arguments::molecule(&molecule)?);
+            let prediction = model::predict(model, &[molecule], row.as_ref(), &job.quiet())
+                .or_throw()?
+                .remove(0);
+            let question = Question {
+                index: prediction
+                    .find(arguments::label(&label)?.as_deref())
+                    .or_throw()?,
+                prediction,
+            };
+            let background = background.map(|given| {
+                let molecules = arguments::molecules(&given, job)?
+                    .map_or_else(|| arguments::molecule(&given).map(|one| vec![one]), Ok)?;
+                Background::given(model, &molecules, arguments::rows(&given).as_ref(), job)
+                    .or_throw()
+            });
+            Attribution::of(
+                model,
+                question,
+                row.as_ref(),
+                background.transpose()?.as_ref(),
+                wanted,
+                job,
+            )
+            .or_throw()
+        })
+    }
+
+    /// What matters to a model over a data set, a Table or an array of molecules: the mean size of
+    /// their Shapley values, in all and by class. It takes `players`, `samples` and `seed` as `shap`
+    /// does, and:
+    ///
+    /// - `clusters` (0.75): the correlation from which features count as one; or "silhouette" or "none"
+    /// - `molecules` (100): the most molecules to explain
+    ///
+    /// ```rhai
+    /// model("strength").importance(odorants(), #{ molecules: 5 }).themes.head(3).name
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn importance(
+        call: NativeCallContext,
+        model: AnyModel,
+        data: Dynamic,
+        label: Dynamic,
+        options: Map,
+    ) -> Outcome<Importance> {
+        let context = Context::of(&call);
+        let (job, wanted) = (&context.job, Options::only(options, &context)?);
+        let Some(molecules) = arguments::molecules(&data, job)? else {
+            return fail(format!(
+                "expected a data set, a Table or an array of molecules, not {}",
+                kind(&data)
+            ));
+        };
+        model.with(&call, |model| {
+            let index = find_output(
+                model.name(),
+                model.outputs(),
+                arguments::label(&label)?.as_deref(),
+            )
+            .or_throw()?;
+            let known = data
+                .read_lock::<Dataset>()
+                .and_then(|data| recorded(&data, &model.outputs()[index]));
+            let rows = arguments::rows(&data);
+            Importance::of(
+                model,
+                index,
+                (&molecules, rows.as_ref(), known.as_deref()),
+                wanted,
+                job,
+            )
+            .or_throw()
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! How well a model did.
+
+use itertools::Itertools;
+
+use super::{Block, View};
+use crate::model::{Evaluation, Figures};
+use crate::table::{Cell, Table, free_name};
+use crate::text::english::counted;
+
+impl Evaluation {
+    /// The confusion matrix, with a row for each true class.
+    pub fn confusion_table(&self) -> Option<Table> {
+        let (classes, counts) = self.confusion()?;
+        let row = |(class, counts): (&String, &Vec<usize>)| {
+            [Cell::from(class.as_str())]
+                .into_iter()
+                .chain(counts.iter().map(|&count| count.into()))
+                .collect_vec()
+        };
+        let columns = [free_name("true", &classes)]
+            .into_iter()
+            .chain(classes.clone());
+        Some(Table::new(columns, classes.iter().zip(&counts).map(row)))
+    }
+}
+
+impl View for Evaluation {
+    fn blocks(&self) -> Vec<Block> {
+        let mut blocks = vec![
+            Block::Heading(format!("Model \"{}\" on {}", self.model, self.data)),
+            Block::Table(self.averages()),
+        ];
+        let cases = counted(self.figures.cases(), "prediction");
+        let mut notes = vec![match &self.figures {
+            Figures::Labels(scores) => {
+                let scored = scores
+                    .labels
+                    .iter()
+                    .filter(|label| label.scores.is_some())
+                    .count();
+                format!(
+                    "{cases} of {}; .by_label has each.",
+                    counted(scored, "label")
+                )
+            }
+            Figures::Number(scores) if scores.grades.is_some() => {
+                blocks.extend(self.confusion_table().map(Block::Table));
+                format!(
+                    "{cases}, with a column for each predicted grade. The first four figures are of rounded scores."
+                )
+            }
+            Figures::Number(scores) if scores.mse.is_none() => format!(
+                "{cases}. The data has another scale than the model, so only correlations apply."
+            ),
+            Figures::Number(_) => format!("{cases}."),
+        }];
+        notes.extend(self.auroc_interval.map(|[low, high]| {
+            format!("The 95% bootstrap interval of the macro AUROC is {low:.3} to {high:.3}.")
+        }));
+        notes.extend(self.single_auroc.map(|auroc| {
+            format!("One net on one fold has a macro AUROC of {auroc:.4} on average.")
+        }));
+        notes.extend(self.seen.filter(|&seen| seen > 0).map(|seen| {
+            format!("{seen} of the molecules have the fingerprint of a training molecule.")
+        }));
+        blocks.push(Block::Aside(notes.join(" ")));
+        blocks
+    }
+}
