@@ -71,7 +71,7 @@ pub fn of(molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
         return Ok(vec![f64::NAN; all().len()]);
     }
     let graph = molecule.graph();
-    let structure = &Structure::new(molecule, &graph)?;
+    let structure = &Structure::new(molecule, graph)?;
     let states = electrons::states(structure);
     let charges = Charges::new(structure);
     let [logp, refractivity] = crippen::shares(structure);

@@ -52,9 +52,9 @@ pub fn sampled<E>(
     mut game: impl FnMut(&[Coalition]) -> Result<Vec<f64>, E>,
 ) -> Result<Shares, E> {
     let mut shares = Shares::none(players);
-    let mut estimates = vec![vec![0.0; pairs]; players];
+    let mut estimates = vec![Vec::new(); players];
     let mut order = (0..players).collect_vec();
-    for pair in 0..pairs {
+    for _ in 0..pairs {
         order.shuffle(rng);
         // The players join in this order, and then leave in it, which is joining in the reverse.
         let mut coalition = vec![false; players];
@@ -67,7 +67,7 @@ pub fn sampled<E>(
         shares.base = scores[0];
         let step = |at: usize| scores[at + 1] - scores[at];
         for (at, &player) in order.iter().enumerate() {
-            estimates[player][pair] = (step(at) - step(players + at)) / 2.0;
+            estimates[player].push((step(at) - step(players + at)) / 2.0);
         }
     }
     for (player, estimates) in estimates.iter().enumerate() {
