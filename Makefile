@@ -3,11 +3,14 @@
 # make test-full                       the others: against the data sets, the Python oracles and,
 #                                      if SILLAGE_TEST_LLM is its URL, an LLM server
 # make lint                            formatting, clippy and the documentation's links
+# make docs                            rewrite the pages that the program generates
 # make setup                           only install RDKit and a C++ compiler, if they are missing
 
 ORACLES := target/oracles
+# As `cargo test` builds it. `cargo run` would build the dependencies again, with other features.
+PROGRAM := $(or $(CARGO_TARGET_DIR),target)/debug/sillage
 
-.PHONY: run test test-full lint setup
+.PHONY: run test test-full lint docs setup
 
 run: setup
 	@cargo run --release --locked -- $(ARGS)
@@ -16,13 +19,19 @@ test: setup
 	cargo test --locked
 
 test-full: setup $(ORACLES)/ready
-	cargo run --locked -- data fetch
+	cargo test --locked --no-run
+	$(PROGRAM) data fetch
 	SILLAGE_PYTHON=$(CURDIR)/$(ORACLES)/bin/python cargo test --locked --test it -- --ignored $(if $(SILLAGE_TEST_LLM),,--skip a_real_server)
 
 lint: setup
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
+
+docs: setup
+	cargo test --locked --no-run
+	$(PROGRAM) scent --all --template > docs/scents.md
+	$(PROGRAM) -e 'reference().save("docs/reference.md")'
 
 setup:
 	@sh .ci/install-rdkit >&2

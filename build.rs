@@ -4,7 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const LIBRARIES: [&str; 6] = [
+const LIBRARIES: [&str; 9] = [
+    "MolDraw2D",
+    "Depictor",
+    "RDGeometryLib",
     "Fingerprints",
     "SubstructMatch",
     "SmilesParse",
@@ -49,7 +52,7 @@ fn find_rdkit() -> Result<PathBuf, String> {
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-env-changed=RDKIT_PREFIX");
-    for file in ["mod.rs", "bridge.h", "bridge.cc"] {
+    for file in ["mod.rs", "bridge.h", "bridge.cc", "drawing.cc"] {
         println!("cargo::rerun-if-changed=src/chem/rdkit/{file}");
     }
     let prefix = match find_rdkit() {
@@ -61,7 +64,9 @@ fn main() -> ExitCode {
     };
 
     let mut build = cxx_build::bridge("src/chem/rdkit/mod.rs");
-    build.file("src/chem/rdkit/bridge.cc").std("c++20");
+    build
+        .files(["src/chem/rdkit/bridge.cc", "src/chem/rdkit/drawing.cc"])
+        .std("c++20");
     // As system headers, so that warnings are about our code alone.
     build.flag("-isystem").flag(prefix.join("include/rdkit"));
     if prefix != Path::new("/usr") {

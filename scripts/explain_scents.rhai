@@ -3,7 +3,7 @@
 //
 //     sillage data fetch leffingwell
 //     sillage run scripts/explain_scents.rhai [models/scent.explanations.json]
-//     make run ARGS='scent --all --template' > docs/scents.md
+//     make docs
 
 let nose = model("scent");
 let scents = nose.explain_scents(#{ data: dataset("leffingwell"), labels: nose.labels, seed: 0 });

@@ -58,7 +58,7 @@ fn why_scents(options) {
         for finding in scent.findings {
             if finding.telling { sides[if finding.effect > 0 { "raises" } else { "lowers" }].push(finding.name); }
         }
-        parts += [heading(scent.label), summary];
+        parts += [heading(scent.label), summary, illustrations(scent)];
         all.push(fields);
         rows.push(fields + sides);
     }

@@ -1,6 +1,7 @@
 //! Chemistry: molecules, patterns, fingerprints, descriptors, named groups and SELFIES.
 
 mod conjugation;
+mod depiction;
 pub mod descriptors;
 pub mod element;
 mod environment;
@@ -25,7 +26,9 @@ pub use graph::{Graph, Link};
 pub use molecule::Molecule;
 pub use pattern::Pattern;
 pub use rdkit::version as rdkit_version;
-pub use rdkit::{Atom, Bond, Chirality, Count, Environment, Geometry, Hybridization, Slant};
+pub use rdkit::{
+    Atom, Bond, Chirality, Count, Environment, Geometry, Highlight, Hybridization, Slant,
+};
 
 /// The rows of a bundled tab-separated table, without its header and `#` comments.
 ///

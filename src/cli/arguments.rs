@@ -72,6 +72,9 @@ pub enum Command {
         /// A bundled model's name, or a model file
         #[arg(long, value_name = "NAME|PATH")]
         model: Option<String>,
+        /// Write an HTML page with drawings and plots instead
+        #[arg(long, value_name = "FILE")]
+        report: Option<String>,
         #[command(flatten)]
         wording: Wording,
     },
@@ -80,6 +83,11 @@ pub enum Command {
     /// Download or list the public data sets
     #[command(subcommand)]
     Data(DataCommand),
+    /// Print the script that makes a shell complete these commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -113,6 +121,9 @@ pub struct Scent {
     /// A bundled model's name, or a model file
     #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
     pub model: String,
+    /// Write an HTML page with drawings and plots instead
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<String>,
     #[command(flatten)]
     pub wording: Wording,
 }

@@ -9,16 +9,17 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use rhai::Dynamic;
 
 use self::arguments::{Arguments, Command, DataCommand};
 use self::stdout::Stdout;
-use crate::data::catalog;
+use crate::data::{catalog, resolve};
 use crate::host::{Job, Settings, files};
 use crate::repl;
 use crate::script::{Console, Format, ScriptError, Session};
 use crate::view::Bars;
-use crate::view::terminal::printable;
+use crate::view::terminal::{error_line, printable};
 
 /// Room for the deepest recursion that a script is allowed.
 const STACK_BYTES: usize = 256 << 20;
@@ -45,14 +46,6 @@ pub fn main() -> ExitCode {
     };
     write!(std::io::stderr(), "{message}").ok();
     ExitCode::FAILURE
-}
-
-fn error_line(message: &str) -> String {
-    format!(
-        "{}: {}\n",
-        console::style("error").for_stderr().red().bold(),
-        printable(message)
-    )
 }
 
 fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
@@ -94,26 +87,51 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
                 molecule,
                 scent,
                 model,
+                report,
                 wording,
             }),
             _,
         ) => {
-            let arguments: Vec<&str> = [molecule.as_str()]
-                .into_iter()
-                .chain(scent.as_deref())
-                .collect();
-            session().call("why", &arguments, wording.options(model)?, format)?;
+            let mut options = wording.options(model)?;
+            if let Some(path) = report {
+                options.extend(scent.map(|label| ("label".into(), label.into())));
+                let molecule = Dynamic::from(resolve(&molecule)?);
+                session().call(
+                    "report",
+                    vec![molecule, path.into(), options.into()],
+                    format,
+                )?;
+            } else {
+                let arguments = [molecule].into_iter().chain(scent).map(Dynamic::from);
+                session().call("why", arguments.chain([options.into()]).collect(), format)?;
+            }
         }
         (Some(Command::Scent(scent)), _) => {
-            let verb = if scent.all { "why_scents" } else { "why_scent" };
-            let labels = [&scent.label, &scent.versus].into_iter().flatten();
-            let labels: Vec<&str> = labels.map(String::as_str).collect();
-            session().call(
-                verb,
-                &labels,
-                scent.wording.options(Some(scent.model))?,
-                format,
-            )?;
+            let (session, verb) = (
+                session(),
+                if scent.all { "why_scents" } else { "why_scent" },
+            );
+            let labels = scent
+                .label
+                .into_iter()
+                .chain(scent.versus)
+                .map(Dynamic::from);
+            let arguments = labels
+                .chain([scent.wording.options(Some(scent.model))?.into()])
+                .collect();
+            match scent.report {
+                Some(path) => session.call(
+                    "report",
+                    vec![session.value_of(verb, arguments)?, path.into()],
+                    format,
+                )?,
+                None => session.call(verb, arguments, format)?,
+            }
+        }
+        (Some(Command::Completions { shell }), _) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sillage", &mut script);
+            Stdout.write(&String::from_utf8_lossy(&script));
         }
         (Some(Command::Data(DataCommand::List)), _) => {
             Stdout.table(&catalog::list(&settings.data), format)

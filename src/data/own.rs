@@ -50,7 +50,12 @@ impl Reading {
                     "levels need a target: the column that holds the grades".to_owned(),
                 ));
             }
-            return Ok((sheet.require("labels")?, Self::Labels));
+            let column = sheet.require("labels").map_err(|error| {
+                DataError::Unusable(format!(
+                    "{error}; the option `target` names another column to predict"
+                ))
+            })?;
+            return Ok((column, Self::Labels));
         };
         let (column, name) = (sheet.require(name.trim())?, name.trim().to_lowercase());
         let mut levels = options.levels.clone();
@@ -59,12 +64,27 @@ impl Reading {
         } else if !levels.is_empty() {
             OutOfRange::check_count("the number of levels", levels.len(), 2, MAX_LEVELS)?;
         }
-        let mut filled = sheet
+        let filled = sheet
             .rows
             .iter()
             .map(|row| &row.fields[column])
             .filter(|text| !text.trim().is_empty());
-        let binary = levels.is_empty() && filled.all(|text| yes_or_no(text).is_some());
+        let is_number = |text: &&String| text.trim().parse::<f64>().is_ok();
+        let (numbers, words): (Vec<&String>, Vec<&String>) = filled.partition(is_number);
+        let answers = words
+            .iter()
+            .filter(|text| yes_or_no(text).is_some())
+            .count();
+        // A stray word spoils its own row, not the column.
+        let binary = levels.is_empty()
+            && numbers.iter().all(|text| yes_or_no(text).is_some())
+            && 2 * (answers + numbers.len()) > words.len() + numbers.len();
+        if levels.is_empty() && !binary && numbers.is_empty() {
+            let cause = format!(
+                "the column \"{name}\" holds no numbers; for grades in words, list them from the lowest as the option `levels`"
+            );
+            return Err(sheet.malformed(cause).into());
+        }
         Ok((
             column,
             if binary {

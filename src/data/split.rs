@@ -122,6 +122,12 @@ impl Dataset {
             &[1.0 - test, test],
             seed,
         );
+        if sides.iter().all_equal() {
+            return Err(DataError::Unusable(format!(
+                "the molecules of {} are too few or too alike to split",
+                self.name()
+            )));
+        }
         let records = self
             .records()
             .iter()

@@ -58,7 +58,7 @@ impl Default for Keywords {
 }
 
 impl Keywords {
-    /// The grade of a description, if its first clause has the words of exactly one. Later clauses
+    /// The grade of a description, if its first clause has the words of exactly one and no "not". Later clauses
     /// are often about the taste or an impure sample.
     pub fn grade(&self, description: &str) -> Option<usize> {
         let spaced = |text: &str| {
@@ -71,6 +71,12 @@ impl Keywords {
             )
         };
         let clause = spaced(description.split(['.', ';']).next()?);
+        if [" not ", " never ", " neither "]
+            .iter()
+            .any(|negation| clause.contains(negation))
+        {
+            return None;
+        }
         let lists = [&self.odorless, &self.low, &self.medium, &self.high];
         let said = lists
             .into_iter()

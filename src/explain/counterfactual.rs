@@ -90,6 +90,8 @@ pub struct Counterfactuals {
     pub found: Vec<Counterfactual>,
     /// The number of neighbors that were searched.
     pub neighbors: usize,
+    /// The seed that drew them, if they were sampled.
+    pub seed: Option<u64>,
 }
 
 impl Counterfactuals {
@@ -172,6 +174,7 @@ impl Counterfactuals {
             question,
             found,
             neighbors: space.neighbors().len(),
+            seed: space.seed(),
         })
     }
 

@@ -50,6 +50,8 @@ pub struct Lime {
     pub correlation: f64,
     /// The number of neighbors.
     pub neighbors: usize,
+    /// The seed that drew them, if they were sampled.
+    pub seed: Option<u64>,
 }
 
 /// Breaking a benzene ring leaves double bonds, so "has the ring" and "lacks C=C" fit equally well.
@@ -168,6 +170,7 @@ impl Lime {
             options,
             correlation: surrogate.correlation,
             neighbors: neighbors.len(),
+            seed: space.seed(),
         })
     }
 

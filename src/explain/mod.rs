@@ -40,6 +40,9 @@ pub enum ExplainError {
     /// The model has not these players.
     #[error("{0}; the players \"fragments\" work for any model")]
     Players(&'static str),
+    /// The output is not one that molecules have or lack.
+    #[error("{0} is a number, not a scent: `importance` says what drives it over a data set")]
+    NoScent(String),
     /// A background was given where it has no part.
     #[error("a background applies only where the players are the model's features")]
     NoBackground,

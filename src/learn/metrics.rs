@@ -72,6 +72,21 @@ pub fn auroc(scores: &[f64], truth: &[bool]) -> Option<f64> {
     area_under_roc(&cuts(scores, truth))
 }
 
+/// The corners of the ROC curve, as false and true positive rates; nothing unless both classes occur.
+pub fn roc(scores: &[f64], truth: &[bool]) -> Option<Vec<(f64, f64)>> {
+    let cuts = cuts(scores, truth);
+    let all = cuts
+        .last()
+        .filter(|all| all.true_positives * all.false_positives > 0.0)?;
+    let rates = cuts.iter().map(|cut| {
+        (
+            cut.false_positives / all.false_positives,
+            cut.true_positives / all.true_positives,
+        )
+    });
+    Some([(0.0, 0.0)].into_iter().chain(rates).collect())
+}
+
 /// The area under the precision-recall curve, as average precision; nothing without a positive.
 pub fn auprc(scores: &[f64], truth: &[bool]) -> Option<f64> {
     let (mut area, mut found) = (0.0, 0.0);

@@ -26,6 +26,10 @@ impl Rule {
         let best = (0..cuts.len()).max_by(|&a, &b| f1(&cuts[a]).total_cmp(&f1(&cuts[b])));
         match (best.filter(|_| positives > 0.0), self) {
             (None, _) => FALLBACK,
+            // The scores know nothing of the label, and "every molecule has it" is no verdict.
+            (Some(best), _) if best + 1 == cuts.len() && cuts[best].false_positives > positives => {
+                FALLBACK
+            }
             (Some(best), Self::HalfBestF1) => f1(&cuts[best]) / 2.0,
             (Some(best), Self::BestCut) => cuts[best]
                 .score
@@ -44,5 +48,6 @@ mod tests {
         assert_eq!(Rule::BestCut.threshold(&scores, &truth), 0.4);
         assert_eq!(Rule::HalfBestF1.threshold(&scores, &truth), 0.8 / 2.0);
         assert_eq!(Rule::BestCut.threshold(&scores, &[false; 5]), FALLBACK);
+        assert_eq!(Rule::BestCut.threshold(&[0.0; 5], &truth), FALLBACK);
     }
 }

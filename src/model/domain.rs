@@ -19,7 +19,7 @@ pub(super) struct Bounds {
     pub molecules: usize,
     elements: BTreeSet<u8>,
     most_heavy_atoms: usize,
-    ions: bool,
+
     /// The least similarity to a training molecule that counts as familiar.
     least_similarity: f64,
 }
@@ -98,7 +98,7 @@ impl Domain {
                 .flat_map(|graph| graph.composition().into_keys())
                 .collect(),
             most_heavy_atoms: graphs().map(|graph| graph.heavy_atoms()).max().unwrap_or(0),
-            ions: graphs().any(|graph| graph.charge() != 0),
+
             least_similarity: 0.0,
         };
         let mut domain = Self::assemble(bounds, index);
@@ -189,7 +189,8 @@ impl Domain {
         let elements = graph.composition().into_keys();
         let foreign = elements.filter(|element| !bounds.elements.contains(element));
         let foreign = foreign.map(element::name).join(" and ");
-        let objection = if similarity == 1.0 {
+        // A stray ion among the training molecules does not make ions familiar.
+        let objection = if similarity == 1.0 && graph.charge() == 0 {
             None
         } else if !foreign.is_empty() {
             Some(format!("no training molecule contains {foreign}"))
@@ -199,7 +200,7 @@ impl Domain {
                 graph.heavy_atoms(),
                 bounds.most_heavy_atoms
             ))
-        } else if graph.charge() != 0 && !bounds.ions {
+        } else if graph.charge() != 0 {
             Some("it is an ion".to_owned())
         } else if graph.atoms.iter().any(|atom| atom.radical) {
             Some("it is a radical".to_owned())

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ModelError, graph};
 use crate::chem::{ChemError, Fingerprint, Molecule, MorganOptions, descriptors, maccs};
-use crate::host::Stage;
+use crate::host::suggest::excerpt;
+use crate::host::{Job, Stage};
 use crate::learn::net::GraphInput;
 use crate::table::{Cell, Table};
 
@@ -239,6 +240,7 @@ impl Encoder {
         &self,
         count: usize,
         rows: Option<&Table>,
+        job: &Job,
     ) -> Result<Array2<f64>, ModelError> {
         let Some(first) = self.columns.first() else {
             return Ok(Array2::zeros((count, 0)));
@@ -249,6 +251,27 @@ impl Encoder {
             .iter()
             .map(|name| rows.position(name))
             .try_collect()?;
+        let cells = rows
+            .rows()
+            .iter()
+            .flat_map(|row| places.iter().map(move |&place| (place, &row[place])));
+        let mut words =
+            cells.filter(|(_, cell)| matches!(cell, Cell::Text(_)) && feature(cell).is_nan());
+        if let Some((place, cell)) = words.next() {
+            let (text, column) = (excerpt(&cell.to_string()), &rows.columns()[place]);
+            if cell
+                .to_string()
+                .trim()
+                .replacen(',', ".", 1)
+                .parse::<f64>()
+                .is_ok_and(f64::is_finite)
+            {
+                return Err(ModelError::Data(format!(
+                    "the column \"{column}\" holds \"{text}\": write numbers with a decimal point and no comma"
+                )));
+            }
+            job.warn(&format!("text such as \"{text}\" in the column \"{column}\" counts as missing, in {} of the cells", 1 + words.count()));
+        }
         Ok(Array2::from_shape_fn(
             (count, places.len()),
             |(row, column)| feature(&rows.rows()[row][places[column]]),

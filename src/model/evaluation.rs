@@ -6,12 +6,15 @@ use itertools::Itertools;
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::{Domain, Model, ModelError, Scale, Trained};
+use super::{Domain, Model, ModelError, Output, Scale, Trained, find_output};
 use crate::data::Dataset;
 use crate::host::Job;
 use crate::learn::grades::NumberScores;
-use crate::learn::metrics::{MultiLabelScores, Scores, macro_auroc_interval};
+use crate::learn::metrics::{MultiLabelScores, Scores, auroc, macro_auroc_interval, roc};
 use crate::table::{Cell, Table, free_name};
+
+/// The corners of a line.
+type Curve = Vec<(f64, f64)>;
 
 /// The figures of labels, or of a number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,7 +201,7 @@ pub fn evaluate(
     let comparable = data.target().is_some_and(|target| {
         let output = &outputs[shared[0]];
         output.label == target.name
-            && (output.scale == Scale::Number || output.levels.len() == target.levels.len())
+            && (output.scale == Scale::Number || output.levels == target.levels)
     });
     let cases = Cases {
         rows,
@@ -338,6 +341,46 @@ impl Evaluation {
         self.cases
             .as_deref()
             .ok_or_else(|| ModelError::Data(advice.to_owned()))
+    }
+
+    /// ROC curves with their names: of one label, of all labels pooled, or of each cut between grades.
+    pub fn roc(&self, label: Option<&str>) -> Result<Vec<(String, Curve)>, ModelError> {
+        let cases = self.cases()?;
+        let outputs = self
+            .labels
+            .iter()
+            .map(|label| Output::number(label, 0.0))
+            .collect_vec();
+        let chosen = label
+            .map(|label| find_output(&self.model, &outputs, Some(label)))
+            .transpose()?;
+        let columns = chosen.map_or_else(|| (0..outputs.len()).collect(), |column| vec![column]);
+        let [scores, truth] = [&cases.scores, &cases.truth]
+            .map(|all| all.select(Axis(1), &columns).iter().copied().collect_vec());
+        let cuts = match &cases.levels {
+            Some(levels) => levels
+                .iter()
+                .skip(1)
+                .map(|level| format!("{level} or more"))
+                .collect(),
+            None => vec![label.unwrap_or("all labels").to_owned()],
+        };
+        let curve = |(cut, name): (u32, String)| {
+            let truth = truth.iter().map(|&truth| truth >= cut.into()).collect_vec();
+            Some((
+                format!("{name} ({:.3})", auroc(&scores, &truth)?),
+                roc(&scores, &truth)?,
+            ))
+        };
+        let curves = (1..).zip(cuts).filter_map(curve).collect_vec();
+        let objection = || {
+            ModelError::Data(
+                "a ROC curve needs molecules on both sides of a label or a grade".to_owned(),
+            )
+        };
+        Some(curves)
+            .filter(|curves| !curves.is_empty())
+            .ok_or_else(objection)
     }
 
     /// The figures within each value of some columns of the data.

@@ -37,6 +37,8 @@ struct Header {
     #[serde(flatten)]
     description: Description,
     domain: Bounds,
+    /// The SHA-256 of the tensors, by which damage to them is found.
+    tensors: String,
 }
 
 impl Trained {
@@ -72,6 +74,7 @@ impl Trained {
             format_version: FORMAT_VERSION,
             description: self.description.clone(),
             domain: self.domain.bounds.clone(),
+            tensors: tensors.checksum(),
         };
         let header = serde_json::to_string(&header).expect("a header should be JSON");
         tensors.finish(HashMap::from([(KEY.to_owned(), header)]))
@@ -82,9 +85,15 @@ impl Trained {
         let Header {
             description,
             domain,
+            tensors: checksum,
             ..
         } = read_header(bytes)?;
         let tensors = Reader(SafeTensors::deserialize(bytes).map_err(|error| error.to_string())?);
+        if tensors.checksum() != checksum {
+            return Err(
+                "its tensors are damaged: they have not the checksum that it records".to_owned(),
+            );
+        }
         let (recipe, goal) = (
             &description.recipe,
             Goal::of(description.target.as_ref(), description.labels.len()),

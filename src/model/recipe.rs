@@ -237,7 +237,9 @@ fn columns(pattern: &str, data: &Dataset) -> Result<Vec<String>, ModelError> {
                 data.columns()
                     .iter()
                     .map(String::as_str)
-                    .filter(|name| *name != pattern)
+                    .enumerate()
+                    .filter(|&(column, _)| numeric(column))
+                    .map(|(_, name)| name)
             )
         ))),
         names => Ok(names),

@@ -52,7 +52,7 @@ impl Trained {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f32>, ModelError> {
-        let columns = self.encoder.read_columns(molecules.len(), rows)?;
+        let columns = self.encoder.read_columns(molecules.len(), rows, job)?;
         Ok(self
             .encoder
             .encode(

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use half::f16;
+use itertools::Itertools;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use sha2::{Digest, Sha256};
 
 use crate::learn::net::Matrix;
 
@@ -64,6 +66,14 @@ impl Writer {
             .push((name.to_owned(), dtype, matrix.shape().to_vec(), bytes));
     }
 
+    pub fn checksum(&self) -> String {
+        checksum(
+            self.0
+                .iter()
+                .map(|(name, _, _, bytes)| (name.as_str(), bytes.as_slice())),
+        )
+    }
+
     pub fn finish(&self, metadata: HashMap<String, String>) -> Vec<u8> {
         let views = self.0.iter().map(|(name, dtype, shape, bytes)| {
             let view = TensorView::new(*dtype, shape.clone(), bytes);
@@ -76,7 +86,20 @@ impl Writer {
 /// Each method gives nothing for a tensor that is missing or of another type.
 pub(super) struct Reader<'a>(pub SafeTensors<'a>);
 
+/// The SHA-256 of the tensors' bytes, in the order of their names.
+fn checksum<'a>(tensors: impl Iterator<Item = (&'a str, &'a [u8])>) -> String {
+    let sorted = tensors.sorted_by_key(|tensor| tensor.0);
+    hex::encode(
+        sorted
+            .fold(Sha256::new(), |hash, tensor| hash.chain_update(tensor.1))
+            .finalize(),
+    )
+}
+
 impl Reader<'_> {
+    pub fn checksum(&self) -> String {
+        checksum(self.0.iter().map(|(name, view)| (name, view.data())))
+    }
     pub fn list<T: Element>(&self, name: &str) -> Option<Vec<T>> {
         let view = self
             .0

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::encoder::Encoder;
-use super::ensemble::Ensemble;
+use super::ensemble::{Engine, Ensemble};
 use super::{CrossValidation, Domain, Figures, Model, ModelError, Output, Recipe, Scale};
 use crate::chem::Molecule;
 use crate::data::Target;
@@ -127,6 +127,28 @@ impl Trained {
         &self.description.validation
     }
 
+    /// The training error of each of its nets by epoch, with a name for the net.
+    pub fn curves(&self) -> Vec<(String, &[f32])> {
+        let mut curves = Vec::new();
+        for (part, member) in self.recipe().parts.iter().zip(&self.ensemble.0) {
+            let nets = member.steps.iter().flat_map(|step| {
+                if let Engine::Nets(nets) = &step.engine {
+                    nets.as_slice()
+                } else {
+                    &[]
+                }
+            });
+            let recorded = nets.filter(|net| !net.errors.is_empty());
+            curves.extend((1..).zip(recorded).map(|(number, net)| {
+                (
+                    format!("{} {number}", part.learner.noun()),
+                    net.errors.as_slice(),
+                )
+            }));
+        }
+        curves
+    }
+
     /// The learners are single precision, so further digits would be noise in every printed result.
     pub(super) fn rounded(&self, score: f64) -> f64 {
         if self.outputs[0].scale == Scale::Amount {
@@ -156,7 +178,7 @@ impl Model for Trained {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f64>, ModelError> {
-        let columns = self.encoder.read_columns(molecules.len(), rows)?;
+        let columns = self.encoder.read_columns(molecules.len(), rows, job)?;
         let stage = job.stage("Predicting", molecules.len());
         let mut scores = Array2::zeros((molecules.len(), self.outputs.len()));
         let batches = itertools::izip!(

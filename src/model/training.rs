@@ -138,7 +138,7 @@ impl<'a> Course<'a> {
                 .columns()
                 .into_iter()
                 .all(|label| label.iter().all_equal());
-            constant.then(|| format!("no label tells the molecules of {name} apart"))
+            constant.then(|| format!("no label or number tells the molecules of {name} apart"))
         };
         if let Some(objection) = objection {
             return Err(ModelError::Data(objection));
@@ -149,7 +149,7 @@ impl<'a> Course<'a> {
         );
         recipe.check(goal)?;
         let (deals, encoder) = (folding.deal(data, recipe.seed, job)?, recipe.encoder());
-        let columns = encoder.read_columns(records.len(), Some(&data.table()))?;
+        let columns = encoder.read_columns(records.len(), Some(&data.table()), job)?;
         let inputs = encoder.encode(
             &data.molecules(),
             columns.view(),

@@ -1,14 +1,22 @@
 //! The interactive prompt.
 
+mod assistant;
+mod commands;
+
+use std::error::Error;
 use std::io::{IsTerminal, Write};
+use std::time::Instant;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Completer, Config, Editor, Helper, Highlighter, Hinter};
+use rustyline::{CompletionType, Config, Editor};
 
-use crate::host::{Job, Settings};
+use self::assistant::Assistant;
+use self::commands::Request;
+use crate::host::{Job, Settings, files};
 use crate::script::{Format, ScriptError, Session};
+use crate::view::Block;
+use crate::view::terminal::error_line;
 
 const PROMPT: &str = "» ";
 /// The rows of a table that are shown when it is not printed on purpose.
@@ -20,38 +28,82 @@ const WELCOME: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     r#". Try:
 
-    smell("vanillin")
+    :smell vanillin
     why("ethyl benzoate", "fruity")
-    help
+    :scent coconut
 
-Ctrl-C stops a computation, and Ctrl-D leaves.
+Tab completes, :help lists the rest, Ctrl-C stops work, and Ctrl-D leaves.
 "#
 );
 
-#[derive(Completer, Helper, Highlighter, Hinter)]
-struct Assistant;
+/// A session at a prompt.
+struct Desk {
+    session: Session,
+    format: Format,
+    max_rows: Option<usize>,
+    /// The files that `:save` has written.
+    saved: Vec<std::path::PathBuf>,
+}
 
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        // Two empty lines give up on an input that cannot be finished.
-        let input = context.input();
-        let unfinished = !input.ends_with("\n\n") && Session::is_unfinished(input);
-        Ok(if unfinished {
-            ValidationResult::Incomplete
-        } else {
-            ValidationResult::Valid(None)
-        })
+impl Desk {
+    fn serve(&mut self, request: Request) -> Result<(), Box<dyn Error>> {
+        match request {
+            Request::Nothing => {}
+            Request::Quit => Err(ScriptError::Exit(0))?,
+            Request::Run(code) => self
+                .session
+                .enter("input", &code, self.format, self.max_rows)?,
+            Request::Load(path) => {
+                let code = files::read_text(&path)?;
+                self.session
+                    .enter(&path.to_string_lossy(), &code, self.format, self.max_rows)?;
+            }
+            Request::Save(path) => {
+                if path.exists() && !self.saved.contains(&path) {
+                    Err(format!(
+                        "{} exists; :save replaces only a file that it wrote in this session",
+                        path.display()
+                    ))?;
+                }
+                files::write(&path, self.session.script().as_bytes())?;
+                self.saved.push(path);
+            }
+            Request::Overview => self
+                .session
+                .display(&[self.session.overview(), commands::overview()].concat()),
+            Request::Variables => self
+                .session
+                .display(&[Block::Table(self.session.variables())]),
+            Request::Time(request) => {
+                let start = Instant::now();
+                self.serve(*request)?;
+                self.session.display(&[Block::Aside(format!(
+                    "Took {:.3} s.",
+                    start.elapsed().as_secs_f64()
+                ))]);
+            }
+        }
+        Ok(())
     }
 }
 
 /// Reads and runs inputs until there are no more, and gives the exit status.
 ///
 /// `job` is the session's. When the inputs come from a pipe, any failure makes the status 1.
-pub fn run(mut session: Session, job: &Job, format: Format) -> Result<u8, ReadlineError> {
+pub fn run(session: Session, job: &Job, format: Format) -> Result<u8, ReadlineError> {
     let interactive = std::io::stdin().is_terminal();
-    let config = Config::builder().max_history_size(HISTORY_LENGTH)?.build();
+    let config = Config::builder()
+        .max_history_size(HISTORY_LENGTH)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .build();
     let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config)?;
-    editor.set_helper(Some(Assistant));
+    let mut desk = Desk {
+        session,
+        format,
+        max_rows: interactive.then_some(MAX_ROWS),
+        saved: Vec::new(),
+    };
     let mut history = Settings::history_file().filter(|_| interactive);
     if interactive {
         let job = job.clone();
@@ -70,6 +122,7 @@ pub fn run(mut session: Session, job: &Job, format: Format) -> Result<u8, Readli
 
     let mut status = 0;
     loop {
+        editor.set_helper(Some(Assistant(desk.session.vocabulary())));
         let input = match editor.readline(if interactive { PROMPT } else { "" }) {
             Ok(input) => input,
             Err(ReadlineError::Interrupted) => continue,
@@ -91,25 +144,18 @@ pub fn run(mut session: Session, job: &Job, format: Format) -> Result<u8, Readli
                 history = None;
             }
         }
-        let code = match input.trim().split_once(' ').unwrap_or((input.trim(), "")) {
-            ("", _) => continue,
-            ("quit" | "exit", "") => return Ok(status),
-            ("help", "") => "help()".to_owned(),
-            ("help", topic) if topic.starts_with(char::is_alphabetic) => format!("help({topic:?})"),
-            _ => input,
-        };
         job.reset();
-        match session.run("input", &code, format, interactive.then_some(MAX_ROWS)) {
-            Ok(()) => {}
-            Err(ScriptError::Exit(status)) => return Ok(status),
-            Err(error) => {
-                write!(
-                    std::io::stderr(),
-                    "{}",
-                    error.render(console::colors_enabled_stderr())
-                )?;
-                status = u8::from(!interactive);
-            }
-        }
+        let request = Request::read(&input).map_err(Into::into);
+        let Err(error) = request.and_then(|request| desk.serve(request)) else {
+            continue;
+        };
+        let message = match error.downcast_ref() {
+            Some(ScriptError::Exit(0)) => return Ok(status),
+            Some(ScriptError::Exit(status)) => return Ok(*status),
+            Some(error) => error.render(console::colors_enabled_stderr()),
+            None => error_line(&error.to_string()),
+        };
+        write!(std::io::stderr(), "{message}")?;
+        status = u8::from(!interactive);
     }
 }

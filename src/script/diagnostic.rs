@@ -93,11 +93,29 @@ impl Scene<'_> {
     pub fn explain(&self, mut error: EvalAltResult) -> ScriptError {
         // Follow calls inward for the cause, but point no further than the user's own code.
         let (mut position, mut own_code, mut in_function) = (error.position(), true, false);
-        while let EvalAltResult::ErrorInFunctionCall(name, _, inner, _) = error {
-            own_code &= self.functions.contains(&name)
-                || !self.manual.find(&name).is_some_and(|entry| entry.scripted);
-            in_function = !name.starts_with("anon$");
-            error = *inner;
+        let mut module: Option<String> = None;
+        loop {
+            error = match error {
+                EvalAltResult::ErrorInFunctionCall(name, source, inner, _) => {
+                    own_code &= self.functions.contains(&name)
+                        || !self.manual.find(&name).is_some_and(|entry| entry.scripted);
+                    in_function = !name.starts_with("anon$");
+                    let imported = !self.functions.contains(&name)
+                        && in_function
+                        && own_code
+                        && self.manual.find(&name).is_none();
+                    module = module
+                        .or(imported
+                            .then(|| format!("{name} in {source}, at {}", inner.position())));
+                    *inner
+                }
+                EvalAltResult::ErrorInModule(name, inner, _) => {
+                    module = module.or(Some(format!("{name}, at {}", inner.position())));
+                    *inner
+                }
+                _ => break,
+            };
+            own_code &= module.is_none();
             if own_code && !error.position().is_none() {
                 position = error.position();
             }
@@ -127,7 +145,7 @@ impl Scene<'_> {
         let file = SimpleFile::new(printable(self.origin).into_owned(), source);
         ScriptError::Failed(Box::new(Failure {
             message,
-            advice,
+            advice: advice.or(module.map(|place| format!("it happened in the module {place}"))),
             file,
             span,
         }))
@@ -153,6 +171,13 @@ impl Scene<'_> {
                 "a closure uses the variable that this chain of calls starts from".to_owned(),
                 Some(
                     "split the chain: let rows = nose.predict(list); rows.filter(|row| … nose …)"
+                        .to_owned(),
+                ),
+            ),
+            ErrorModuleNotFound(name, _) => (
+                format!("there is no module \"{}\"", excerpt(&name)),
+                Some(
+                    "import \"tools\" as tools; reads tools.rhai from the script's folder"
                         .to_owned(),
                 ),
             ),

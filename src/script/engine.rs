@@ -23,7 +23,8 @@ const STDLIB: [(&str, &str); 1] = [(
         include_str!("../../stdlib/options.rhai"),
         include_str!("../../stdlib/smell.rhai"),
         include_str!("../../stdlib/why.rhai"),
-        include_str!("../../stdlib/why_scent.rhai")
+        include_str!("../../stdlib/why_scent.rhai"),
+        include_str!("../../stdlib/report.rhai")
     ),
 )];
 

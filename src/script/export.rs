@@ -8,7 +8,9 @@ use super::api::Document;
 use super::value::{Type, kind};
 use super::{Format, Outcome, fail};
 use crate::chem::Molecule;
+use crate::host::suggest::excerpt;
 use crate::table::{Cell, Table, csv};
+use crate::text::english::counted;
 use crate::view::terminal::Layout;
 use crate::view::{Block, markdown};
 
@@ -164,6 +166,20 @@ fn literal(value: &Dynamic, depth: usize) -> Outcome<String> {
             |known| format!("<{}>", known.name),
         ))
     }
+}
+
+/// A few words that say which value it is.
+pub(super) fn glimpse(value: &Dynamic) -> String {
+    let heading = || match (Type::of(value)?.blocks)(value).into_iter().next()? {
+        Block::Heading(text) | Block::Paragraph(text) => Some(text),
+        Block::Table(rows) => Some(counted(rows.rows().len(), "row")),
+        _ => None,
+    };
+    excerpt(
+        &heading()
+            .or_else(|| literal(value, 0).ok())
+            .unwrap_or_default(),
+    )
 }
 
 /// The text of a value, with a final line end.

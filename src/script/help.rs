@@ -1,5 +1,7 @@
 //! Help, from the doc comments of the functions and the fields of the types.
 
+use std::any::TypeId;
+
 use itertools::Itertools;
 
 use super::optional::Function;
@@ -9,22 +11,121 @@ use crate::host::suggest::{excerpt, hint};
 use crate::view::Block;
 
 /// A function, with all the forms that it takes.
-#[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub topic: &'static str,
     pub name: String,
     pub signatures: Vec<String>,
     /// Whether it is written in Rhai, in the standard library.
     pub scripted: bool,
+    /// The name and type of the first parameter of each form.
+    pub receivers: Vec<(String, TypeId)>,
+    /// The type of its result, if that is one of ours.
+    pub returns: Option<&'static Type>,
     /// Markdown: paragraphs, a list of options, and an example in a fence.
     pub doc: String,
 }
 
 /// Every documented function, by topic.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Manual(Vec<Entry>);
 
+fn receiver(form: &Function) -> Option<(String, TypeId)> {
+    let id = form.types.iter().flatten().next().copied();
+    Some((
+        form.parameters.first()?.clone(),
+        id.unwrap_or(TypeId::of::<rhai::Dynamic>()),
+    ))
+}
+
+fn returns(form: &Function) -> Option<&'static Type> {
+    // These two give a Table for many molecules, but are far more often asked about one.
+    let result = if ["smell", "predict"].contains(&form.name.as_str()) {
+        "Prediction"
+    } else {
+        &form.result
+    };
+    result
+        .split(|c: char| !c.is_alphabetic())
+        .find_map(|word| Type::named(word.trim_start_matches("Any")))
+}
+
 impl Manual {
+    /// The options of a function, with those of the functions whose options it takes. Each has the
+    /// strings that its help quotes.
+    pub fn options(&self, name: &str) -> Vec<(String, Vec<String>)> {
+        let prose = self
+            .find(name)
+            .and_then(|entry| entry.doc.split("```").next())
+            .unwrap_or_default();
+        let mut items = prose.split("\n- ");
+        let opening = items
+            .next()
+            .unwrap_or_default()
+            .split_whitespace()
+            .join(" ");
+        let between = |text: &str, mark: char| {
+            text.split(mark)
+                .skip(1)
+                .step_by(2)
+                .map(str::to_owned)
+                .collect_vec()
+        };
+        let others = opening
+            .split_once("takes the options of")
+            .map(|(_, rest)| between(rest, '`'))
+            .unwrap_or_default();
+        let own = items
+            .filter_map(|item| Some((between(item, '`').into_iter().next()?, between(item, '"'))));
+        own.chain(
+            others
+                .iter()
+                .filter(|other| *other != name)
+                .flat_map(|other| self.options(other)),
+        )
+        .unique_by(|option| option.0.clone())
+        .collect()
+    }
+
+    /// All of it, as a page of the docs.
+    pub fn markdown(&self) -> String {
+        let entry = |entry: &Entry| {
+            format!(
+                "### {}\n\n{}\n\n{}",
+                entry.name,
+                entry
+                    .signatures
+                    .iter()
+                    .map(|form| format!("`{form}`"))
+                    .join(", "),
+                entry.doc
+            )
+        };
+        let topic = |entries: &[Entry]| {
+            format!(
+                "## {}\n\n{}",
+                entries[0].topic,
+                entries.iter().map(entry).join("\n\n")
+            )
+        };
+        let fields = |known: &Type| {
+            known
+                .fields
+                .iter()
+                .map(|field| format!("- `.{}`: {}", field.name, field.doc))
+                .join("\n")
+        };
+        format!(
+            "# Reference\n\nThis is what `help` shows. `make docs` writes it from the same source.\n\n{}\n\n## Types\n\n{}\n",
+            self.0
+                .chunk_by(|a, b| a.topic == b.topic)
+                .map(topic)
+                .join("\n\n"),
+            Type::all()
+                .iter()
+                .map(|known| format!("### {}\n\n{}", known.name, fields(known)))
+                .join("\n\n")
+        )
+    }
     pub fn add(&mut self, topic: &'static str, functions: &[Function]) {
         for forms in functions.chunk_by(|a, b| a.name == b.name) {
             let doc = forms
@@ -40,6 +141,8 @@ impl Manual {
                     name: forms[0].name.clone(),
                     signatures,
                     scripted: forms[0].types.is_none(),
+                    receivers: forms.iter().filter_map(receiver).collect(),
+                    returns: returns(&forms[0]),
                     doc,
                 });
             }

@@ -1,6 +1,7 @@
 //! The scripting language: Rhai, with Sillage's values and functions.
 
 mod api;
+pub mod complete;
 mod context;
 mod diagnostic;
 mod engine;
@@ -10,6 +11,7 @@ mod numbers;
 mod optional;
 mod options;
 mod session;
+mod transcript;
 mod value;
 
 pub use context::{Console, Format};

@@ -24,6 +24,8 @@ pub(super) struct Function {
     pub parameters: Vec<String>,
     /// The types of the parameters; nothing for a function written in Rhai.
     pub types: Option<Vec<TypeId>>,
+    /// The Rust type of its result; empty for a function written in Rhai.
+    pub result: String,
     /// Its doc comment, without the slashes.
     pub doc: String,
 }
@@ -53,6 +55,7 @@ pub(super) fn functions_of(module: &Arc<Module>) -> Vec<Function> {
                 .map(|parameter| name(parameter))
                 .collect(),
             types: info.script.is_none().then(|| metadata.param_types.to_vec()),
+            result: metadata.return_type.to_string(),
             doc: comments.lines().map(text).join("\n"),
         })
     };

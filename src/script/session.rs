@@ -1,13 +1,20 @@
 //! One run of the interpreter, whose variables and functions last from input to input.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, LexError, ParseErrorType, Scope};
 
+use super::complete::Vocabulary;
 use super::context::{Console, Context};
 use super::diagnostic::{Scene, ScriptError};
+use super::transcript::{self, Input};
+use super::value::kind;
 use super::{Format, Outcome, engine, export};
 use crate::host::{Job, Settings};
+use crate::table::Table;
+use crate::view::Block;
 use crate::view::terminal::Layout;
 
 /// An interpreter with its state.
@@ -19,6 +26,16 @@ pub struct Session {
     functions: AST,
     /// Every input so far. An error may lie in a function from an earlier one.
     transcript: String,
+    /// Those that succeeded.
+    inputs: Vec<Input>,
+    /// Their `import` statements.
+    imports: String,
+}
+
+/// A `#!` line becomes a comment, so that the lines keep their numbers.
+fn without_shebang(code: &str) -> String {
+    code.strip_prefix("#!")
+        .map_or_else(|| code.to_owned(), |rest| format!("// {rest}"))
 }
 
 impl Session {
@@ -31,6 +48,8 @@ impl Session {
             scope: Scope::new(),
             functions: AST::empty(),
             transcript: String::new(),
+            inputs: Vec::new(),
+            imports: String::new(),
         };
         session.set_arguments(&[]);
         session
@@ -52,8 +71,105 @@ impl Session {
         format: Format,
         max_rows: Option<usize>,
     ) -> Result<(), ScriptError> {
-        // Blank lines before the code make its positions those of the transcript.
-        let placed = "\n".repeat(self.transcript.matches('\n').count()) + code;
+        self.evaluate(origin, code, format, max_rows).map(drop)
+    }
+
+    /// The same at a prompt: the value becomes `ans`, and the input is kept for [`script`](Self::script).
+    pub fn enter(
+        &mut self,
+        origin: &str,
+        code: &str,
+        format: Format,
+        max_rows: Option<usize>,
+    ) -> Result<(), ScriptError> {
+        let value = self.evaluate(origin, code, format, max_rows)?;
+        self.inputs.push(Input {
+            code: without_shebang(code),
+            shown: !value.is_unit(),
+        });
+        if !value.is_unit() {
+            self.scope.push_dynamic("ans", value);
+        }
+        Ok(())
+    }
+
+    /// The inputs that succeeded at the prompt, as a script.
+    pub fn script(&self) -> String {
+        transcript::script(&self.inputs, &self.engine)
+    }
+
+    /// What can be typed now.
+    pub fn vocabulary(&self) -> Vocabulary {
+        let named = self
+            .functions
+            .iter_functions()
+            .filter(|function| !function.name.contains('$'));
+        let signature = |function: rhai::ScriptFnMetadata| {
+            (
+                function.name.to_owned(),
+                format!("{}({})", function.name, function.params.join(", ")),
+            )
+        };
+        Vocabulary {
+            context: self.context.clone(),
+            scope: self.scope.clone_visible(),
+            functions: named.map(signature).collect(),
+        }
+    }
+
+    /// A row for each of the user's variables and functions.
+    pub fn variables(&self) -> Table {
+        let Vocabulary {
+            scope, functions, ..
+        } = self.vocabulary();
+        let variables = scope.iter().filter(|(name, ..)| *name != "ARGS");
+        let variables = variables.map(|(name, _, value)| {
+            [
+                name.to_owned(),
+                kind(&value).to_owned(),
+                export::glimpse(&value),
+            ]
+        });
+        let functions = functions
+            .into_iter()
+            .map(|(name, signature)| [name, "function".to_owned(), signature]);
+        Table::new(
+            ["name", "type", "value"],
+            variables
+                .chain(functions)
+                .sorted()
+                .map(|row| row.map(Into::into)),
+        )
+    }
+
+    /// The names of all the functions and types.
+    pub fn overview(&self) -> Vec<Block> {
+        self.context.manual.overview()
+    }
+
+    /// Writes blocks to the session's console.
+    pub fn display(&self, blocks: &[Block]) {
+        let console = &self.context.console;
+        console.write(&(console.layout().render(blocks) + "\n"));
+    }
+
+    fn evaluate(
+        &mut self,
+        origin: &str,
+        code: &str,
+        format: Format,
+        max_rows: Option<usize>,
+    ) -> Result<Dynamic, ScriptError> {
+        let code = &without_shebang(code);
+        // Blank lines before the code make its positions those of the transcript. There are imports
+        // only after an earlier input, so they have the first line to themselves.
+        let placed = [
+            &self.imports,
+            &"\n".repeat(self.transcript.matches('\n').count()),
+            code,
+        ]
+        .map(String::as_str)
+        .concat();
         self.transcript.extend([code, "\n"]);
         let mut scope = self.scope.clone_visible();
         let outcome = self
@@ -61,36 +177,44 @@ impl Session {
             .compile(placed)
             .map_err(Box::<EvalAltResult>::from)
             .and_then(|ast| {
-                let ast = self.functions.merge(&ast);
+                let mut ast = self.functions.merge(&ast);
+                // Modules are sought beside the source.
+                ast.set_source(origin);
                 let value = self.engine.eval_ast_with_scope(&mut scope, &ast)?;
                 self.show(&value, format, max_rows)?;
-                Ok(ast.clone_functions_only())
+                Ok((ast.clone_functions_only(), value))
             });
         match outcome {
-            Ok(functions) => {
+            Ok((functions, value)) => {
                 (self.functions, self.scope) = (functions, scope);
-                Ok(())
+                self.imports
+                    .push_str(&transcript::imports(code, Path::new(origin)));
+                Ok(value)
             }
             Err(error) => Err(self.explain(*error, origin, code, &scope)),
         }
     }
 
-    /// Calls a function with strings as its arguments, and writes its value.
+    /// The value of a call.
+    pub fn value_of(
+        &self,
+        function: &str,
+        arguments: Vec<Dynamic>,
+    ) -> Result<Dynamic, ScriptError> {
+        let outcome = rhai::FnPtr::new(function)
+            .and_then(|function| function.call(&self.engine, &self.functions, arguments));
+        outcome.map_err(|error| self.explain(*error, "", "", &self.scope))
+    }
+
+    /// Calls a function, and writes its value.
     pub fn call(
         &self,
         function: &str,
-        arguments: &[&str],
-        options: rhai::Map,
+        arguments: Vec<Dynamic>,
         format: Format,
     ) -> Result<(), ScriptError> {
-        let arguments = arguments
-            .iter()
-            .map(|&argument| Dynamic::from(argument.to_owned()));
-        let arguments: Vec<Dynamic> = arguments.chain([options.into()]).collect();
-        let outcome = rhai::FnPtr::new(function)
-            .and_then(|function| function.call(&self.engine, &self.functions, arguments))
-            .and_then(|value| self.show(&value, format, None));
-        outcome.map_err(|error| self.explain(*error, "", "", &self.scope))
+        let shown = self.show(&self.value_of(function, arguments)?, format, None);
+        shown.map_err(|error| self.explain(*error, "", "", &self.scope))
     }
 
     fn show(&self, value: &Dynamic, format: Format, max_rows: Option<usize>) -> Outcome<()> {

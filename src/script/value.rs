@@ -59,7 +59,7 @@ pub(super) fn field<T: 'static, R: ToScript + 'static>(
 
 /// A [`Value`] whose type is known only at run time.
 pub(super) struct Type {
-    id: TypeId,
+    pub id: TypeId,
     pub name: &'static str,
     pub fields: Vec<Field<Dynamic>>,
     pub blocks: fn(&Dynamic) -> Vec<Block>,
@@ -124,10 +124,7 @@ fn register_type<T: Value>(engine: &mut Engine) {
         engine.register_get(name, move |value: &mut T| get(value));
     }
     engine.register_fn("print", |call: rhai::NativeCallContext, value: &mut T| {
-        let layout = Layout {
-            color: false,
-            ..Context::of(&call).console.layout()
-        };
+        let layout = Context::of(&call).console.layout().plain();
         layout.render(&value.blocks())
     });
     engine.register_fn("to_string", |value: &mut T| {

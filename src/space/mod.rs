@@ -109,6 +109,7 @@ pub struct Space {
     neighbors: Vec<Molecule>,
     similarities: Vec<f64>,
     draws: Vec<usize>,
+    seed: Option<u64>,
     /// Shared with its clones.
     scored: Arc<Mutex<Option<Scored>>>,
 }
@@ -127,7 +128,10 @@ impl Space {
         let neighbors = match options.method {
             Method::Stoned => stoned::sample(base, options, job)?,
         };
-        Ok(Self::of_draws(base, neighbors))
+        Ok(Self {
+            seed: Some(options.seed),
+            ..Self::of_draws(base, neighbors)
+        })
     }
 
     /// The space of `base` that holds `molecules`, without repeats and without `base` itself.
@@ -150,8 +154,14 @@ impl Space {
             neighbors,
             similarities,
             draws,
+            seed: None,
             scored: Arc::default(),
         }
+    }
+
+    /// The seed that drew it, if it was sampled.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
     }
 
     /// The molecule in the middle.

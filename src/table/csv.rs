@@ -64,6 +64,23 @@ impl Sheet {
                     extra.join(",")
                 )
             });
+            // The reader takes all that follows a quote that is never closed for one field.
+            let raw = record
+                .position()
+                .and_then(|position| text.get(position.byte() as usize..))
+                .unwrap_or_default();
+            let swallowed = record
+                .iter()
+                .next_back()
+                .filter(|last| last.trim_end().contains('\n'));
+            if swallowed
+                .is_some_and(|last| raw.ends_with(&format!("\"{}", last.replace('"', "\"\""))))
+            {
+                let line = record
+                    .position()
+                    .map_or(0, |position| first_line(text, position));
+                return Err(sheet.malformed(format!("a quote on line {line} is never closed")));
+            }
             let line = record
                 .position()
                 .map_or(0, |position| first_line(text, position));

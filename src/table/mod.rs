@@ -1,6 +1,7 @@
 //! The table value and its file formats.
 
 mod cell;
+mod combine;
 pub mod csv;
 
 use std::any::Any;

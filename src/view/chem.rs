@@ -17,6 +17,7 @@ impl View for Molecule {
         let weight = self.weight().map(|weight| format!(", {weight:.2} g/mol"));
         vec![
             Block::Heading(odorants::name_or_smiles(self).to_owned()),
+            Block::Illustration(super::illustrate::molecule(self)),
             Block::fields([
                 (
                     "smiles",

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Block, View};
+use super::{Block, View, illustrate};
 use crate::data::odorants::{self, name_or_smiles};
 use crate::explain::{Counterfactual, Counterfactuals, Finding, FitMethod, Lime, Question};
 use crate::model::Scale;
@@ -47,8 +47,9 @@ impl View for Lime {
             FitMethod::Select => format!("held-out halves of {neighbors}"),
             FitMethod::Paper => neighbors,
         };
-        vec![
+        let mut blocks = vec![
             heading,
+            Block::source(&self.question.prediction.model, self.seed),
             Block::Table(Table::new(
                 ["name", "present", "effect", "t"],
                 self.findings.iter().map(row),
@@ -57,7 +58,12 @@ impl View for Lime {
                 "The effect is what having the feature adds to the {unit}. The fit correlates {:.2} with the model on {tested_on}.",
                 self.correlation
             )),
-        ]
+            Block::InReport(vec![Block::Picture(illustrate::findings(self))]),
+        ];
+        if self.findings.iter().any(|finding| finding.present) {
+            blocks.insert(1, Block::Illustration(illustrate::painted(self)));
+        }
+        blocks
     }
 }
 
@@ -129,6 +135,8 @@ impl View for Counterfactuals {
             Block::Aside(format!(
                 "From {neighbors}. The molecule itself scores {score}{context}."
             )),
+            Block::InReport(vec![Block::Picture(illustrate::counterfactuals(self))]),
+            Block::source(&question.prediction.model, self.seed),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::terminal::printable;
+use super::terminal::{Layout, printable};
 use super::{Block, table};
 use crate::table::Table;
 
@@ -26,8 +26,15 @@ pub fn render(blocks: &[Block]) -> String {
             fields.iter().map(field).join("\n")
         }
         Block::Table(rows) => grid(rows),
+        Block::Picture(picture) => render(&[Block::Verbatim(picture.text(&Layout::default()))]),
+        Block::Illustration(_) | Block::InReport(_) | Block::Source(_) => String::new(),
     };
-    blocks.iter().enumerate().map(block).join("\n\n")
+    blocks
+        .iter()
+        .filter(|block| block.is_shown(false))
+        .enumerate()
+        .map(block)
+        .join("\n\n")
 }
 
 fn grid(rows: &Table) -> String {

@@ -3,8 +3,11 @@
 mod chem;
 mod evaluation;
 mod explain;
+pub mod html;
+pub mod illustrate;
 pub mod markdown;
 mod model;
+pub mod picture;
 mod progress;
 mod scent;
 mod shap;
@@ -13,7 +16,9 @@ pub mod terminal;
 mod text;
 
 pub use progress::Bars;
-pub use table::number;
+pub use table::{number, text as cell_text};
+
+use self::picture::Picture;
 
 use crate::table::Table;
 
@@ -34,9 +39,31 @@ pub enum Block {
     Fields(Vec<(String, String)>),
     /// Rows.
     Table(Table),
+    /// A picture that was asked for.
+    Picture(Picture),
+    /// A picture that goes with a result on a screen or in a report, but not into a pipe or a text file.
+    Illustration(Picture),
+    /// What only a report has room for.
+    InReport(Vec<Block>),
+    /// The model and the seed behind a result, for the foot of a report.
+    Source(String),
 }
 
 impl Block {
+    /// The source of a result of `model`.
+    pub fn source(model: &str, seed: Option<u64>) -> Self {
+        let seed = seed.map(|seed| format!(", sampled with seed {seed}"));
+        Self::Source(format!("Model \"{model}\"{}", seed.unwrap_or_default()))
+    }
+
+    /// Whether it is shown outside a report, on a screen or elsewhere.
+    fn is_shown(&self, on_screen: bool) -> bool {
+        match self {
+            Self::Illustration(_) => on_screen,
+            Self::InReport(_) | Self::Source(_) => false,
+            _ => true,
+        }
+    }
     /// The fields that have a value.
     pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> Self {
         let filled = fields.into_iter().filter(|(_, value)| !value.is_empty());

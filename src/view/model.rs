@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Block, View, number};
+use super::{Block, View, illustrate, number};
 use crate::data::odorants::name_or_smiles;
 use crate::model::{Approach, Model, Output, Part, Prediction, Scale, Trained};
 use crate::table::{Cell, Table};
@@ -27,7 +27,11 @@ impl View for Prediction {
         } else {
             format!("{name}  {}", self.molecule)
         };
-        let mut blocks = vec![Block::Heading(heading)];
+        let mut blocks = vec![
+            Block::Heading(heading),
+            Block::Illustration(illustrate::molecule(&self.molecule)),
+            Block::source(&self.model, None),
+        ];
         blocks.extend(self.warning().map(Block::Caution));
         if let [
             Output {
@@ -79,19 +83,22 @@ impl View for Prediction {
                 None => Some(format!("The typical error of {} on held-out molecules is {}.", output.label, number(figures.mse?.sqrt()))),
             }));
         }
+        let first = self.model.split(" + ").next().unwrap_or_default();
         let nearest = self
             .familiarity
             .as_ref()
             .map(|familiarity| match familiarity.similarity {
                 1.0 => {
-                    "The model learned from this molecule, or from one with the same fingerprint."
-                        .to_owned()
+                    format!("The {first} model learned from this molecule, or from one with the same fingerprint.")
                 }
                 similarity => {
-                    format!("The nearest training molecule has similarity {similarity:.2}.")
+                    format!("The nearest molecule that the {first} model learned from has similarity {similarity:.2}.")
                 }
             });
         blocks.push(Block::Aside(advice.into_iter().chain(nearest).join(" ")));
+        blocks.push(Block::InReport(vec![Block::Picture(illustrate::profile(
+            self,
+        ))]));
         blocks
     }
 }

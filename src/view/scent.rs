@@ -1,12 +1,30 @@
 //! Explanations of whole scents.
 
-use super::{Block, View};
+use super::picture::{Drawing, Picture};
+use super::{Block, View, illustrate};
+use crate::data::resolve;
 use crate::explain::{Contrast, Scent, ScentFinding};
 use crate::table::{Cell, Table};
 use crate::text::english::{counted, percent};
 
 /// The most findings on each side that a display shows. The published method has scores of them.
 const MAX_SHOWN: usize = 8;
+
+impl Scent {
+    /// Its pictures, for a report.
+    fn plates(&self) -> Vec<Block> {
+        let examples = self.examples.iter().filter_map(|name| resolve(name).ok());
+        let drawings: Vec<Drawing> = examples
+            .map(|molecule| illustrate::named(&molecule))
+            .collect();
+        let examples = (!drawings.is_empty()).then(|| Picture::of_molecules("", drawings));
+        [illustrate::scent(self)]
+            .into_iter()
+            .chain(examples)
+            .map(Block::Picture)
+            .collect()
+    }
+}
 
 impl View for Scent {
     fn blocks(&self) -> Vec<Block> {
@@ -55,10 +73,16 @@ impl View for Scent {
             self.correlation, self.data
         ));
         let table = (!shown.rows().is_empty()).then_some(Block::Table(shown));
-        [Some(heading), table, Some(aside)]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Some(heading),
+            table,
+            Some(aside),
+            Some(Block::InReport(self.plates())),
+        ]
+        .into_iter()
+        .flatten()
+        .chain([Block::source(&self.model, Some(self.options.sampling.seed))])
+        .collect()
     }
 }
 

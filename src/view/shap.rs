@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::explain::topic;
-use super::{Block, View, number};
+use super::{Block, View, illustrate, number};
 use crate::explain::{Attribution, Contribution, Importance, Players, Theme};
 use crate::table::{Cell, Table};
 use crate::text::english::counted;
@@ -59,7 +59,7 @@ impl View for Attribution {
             .fold(0.0, f64::max);
         let error =
             (error > 1e-9).then(|| format!("; the largest standard error is {}", number(error)));
-        vec![
+        let mut blocks = vec![
             Block::Heading(format!("What adds up to {}", topic(&self.question))),
             Block::Table(table),
             Block::Aside(format!(
@@ -70,7 +70,11 @@ impl View for Attribution {
                 self.method,
                 error.unwrap_or_default()
             )),
-        ]
+            Block::InReport(vec![Block::Picture(illustrate::waterfall(self))]),
+            Block::source(&self.question.prediction.model, Some(self.seed)),
+        ];
+        blocks.splice(1..1, illustrate::shares(self).map(Block::Illustration));
+        blocks
     }
 }
 

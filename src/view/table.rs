@@ -26,12 +26,14 @@ impl View for Table {
 /// A number to the precision that is worth reading.
 pub fn number(value: f64) -> String {
     match value.abs() {
-        size if size >= 1e9 || (size > 0.0 && size < 1e-7) => format!("{value:.2e}"),
+        // A detection threshold must not read as 0.
+        size if size >= 1e9 || (size > 0.0 && size < 5e-4) => format!("{value:.2e}"),
         _ => format!("{value:.3}"),
     }
 }
 
-pub(super) fn text(cell: &Cell) -> String {
+/// A cell as it is shown.
+pub fn text(cell: &Cell) -> String {
     match cell {
         Cell::Bool(true) => "yes".to_owned(),
         Cell::Bool(false) => "no".to_owned(),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use console::{Style, Term};
 use itertools::Itertools;
 
+use super::picture::Graphics;
 use super::{Block, table};
 
 /// Prose is hard to read in longer lines than this.
@@ -21,22 +22,43 @@ pub struct Layout {
     pub color: bool,
     /// The most rows of a table to show.
     pub max_rows: Option<usize>,
+    /// How to show images, if it can.
+    pub graphics: Option<Graphics>,
 }
 
 impl Layout {
     /// What suits standard output now.
     pub fn of_stdout() -> Self {
         let stdout = Term::stdout();
-        let size = stdout.size_checked().filter(|_| stdout.is_term());
+        let size = stdout.is_term().then(|| stdout.size());
         Self {
             width: size.map(|(_, columns)| usize::from(columns).max(MIN_WIDTH)),
             color: console::colors_enabled(),
             max_rows: None,
+            graphics: size.and_then(|_| Graphics::of_terminal()),
         }
+    }
+
+    /// The same without colour or images.
+    pub fn plain(self) -> Self {
+        Self {
+            color: false,
+            graphics: None,
+            ..self
+        }
+    }
+
+    /// The number of columns for a picture.
+    pub(super) fn columns(&self) -> usize {
+        self.width.unwrap_or(80)
     }
 
     /// The text of `blocks`, without a final line end.
     pub fn render(&self, blocks: &[Block]) -> String {
+        let blocks = blocks
+            .iter()
+            .filter(|block| block.is_shown(self.width.is_some()))
+            .collect_vec();
         let mut text = String::new();
         for (index, block) in blocks.iter().enumerate() {
             // A heading stays with what follows it, and an aside with what it comments on.
@@ -46,7 +68,7 @@ impl Layout {
                     (Block::Heading(_), _) | (_, Block::Aside(_))
                 )
             };
-            if let Some(before) = index.checked_sub(1).map(|before| &blocks[before]) {
+            if let Some(before) = index.checked_sub(1).map(|before| blocks[before]) {
                 text.push_str(if attached(before) { "\n" } else { "\n\n" });
             }
             text.push_str(&self.block(block));
@@ -63,6 +85,8 @@ impl Layout {
             Block::Verbatim(text) => printable(text).into_owned(),
             Block::Fields(fields) => self.fields(fields),
             Block::Table(rows) => table::render(rows, self),
+            Block::Picture(picture) | Block::Illustration(picture) => picture.text(self),
+            Block::InReport(_) | Block::Source(_) => String::new(),
         }
     }
 
@@ -90,7 +114,7 @@ impl Layout {
             .collect()
     }
 
-    fn prose(&self, text: &str, style: Style) -> String {
+    pub(super) fn prose(&self, text: &str, style: Style) -> String {
         self.wrap(text, 0)
             .iter()
             .map(|line| self.paint(line, &style))
@@ -110,6 +134,15 @@ impl Layout {
         };
         fields.iter().map(line).join("\n")
     }
+}
+
+/// A message for standard error, with its line end.
+pub fn error_line(message: &str) -> String {
+    format!(
+        "{}: {}\n",
+        console::style("error").for_stderr().red().bold(),
+        printable(message)
+    )
 }
 
 /// `text` with each character that would command a terminal, or reorder its text, spelled out.

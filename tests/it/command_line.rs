@@ -117,3 +117,8 @@ fn the_environment_overrides_the_configuration_file() {
     std::fs::write(folder.join("config.toml"), "dta = 1").unwrap();
     assert_says(&complaint(&user), "config.toml is not valid");
 }
+
+#[test]
+fn a_shell_gets_completions() {
+    assert_says(&User::new().run(&["completions", "fish"]).ok(), "-l versus");
+}

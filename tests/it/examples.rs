@@ -30,7 +30,7 @@ fn fences(language: &str) -> Vec<String> {
         let text = std::fs::read_to_string(path).unwrap();
         let text = text
             .lines()
-            .map(|line| line.trim_start().trim_start_matches("///"))
+            .map(|line| line.trim_start().trim_start_matches("///").trim_start())
             .join("\n");
         let blocks = text.split("```").skip(1).step_by(2);
         let blocks = blocks.filter_map(|block| {
@@ -62,11 +62,39 @@ fn the_examples_in_the_help_and_the_docs_run() {
 }
 
 #[test]
+fn the_inputs_in_the_readme_run() {
+    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
+    let inputs = readme
+        .lines()
+        .filter_map(|line| line.strip_prefix("» "))
+        .join("\n");
+    assert_says(&User::new().pipe(&inputs, &[]).ok(), "In words");
+}
+
+#[test]
+fn the_reference_is_the_help_and_every_function_in_it_has_an_example() {
+    let reference: String = value("reference()");
+    assert!(
+        reference == std::fs::read_to_string(root().join("docs/reference.md")).unwrap(),
+        "run `make docs`"
+    );
+    for entry in reference
+        .split("\n## Types")
+        .next()
+        .unwrap()
+        .split("\n### ")
+        .skip(1)
+    {
+        assert_says(entry, "```rhai");
+    }
+}
+
+#[test]
 fn the_tutorials_run() {
-    let tutorials = files("examples", "rhai")
-        .into_iter()
-        .map(|path| std::fs::read_to_string(path).unwrap());
-    assert_all_run(&User::new(), tutorials.collect());
+    for path in files("examples", "rhai") {
+        let run = User::new().run(&["run", path.to_str().unwrap()]);
+        assert_eq!((run.status, run.err.as_str()), (0, ""), "{path:?}");
+    }
 }
 
 #[test]

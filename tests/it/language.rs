@@ -17,38 +17,74 @@ fn numbers_behave_as_a_scientist_expects() {
 }
 
 #[test]
-fn a_mistake_is_named_and_what_was_meant_is_suggested() {
-    for (code, expected) in [
-        (r#"smell("CC/C=C\CCO")"#, r##"#"CC/C=C\CCO"#"##),
-        (
-            "let t = 0.5; fn f(x) { x > t } f(0.7)",
-            "functions see no outer variables",
-        ),
-        (r#"smel("CCO")"#, r#"did you mean "smell""#),
-        (
-            "smell(vanillin)",
-            r#"a molecule goes in quotes: "vanillin""#,
-        ),
-        (r#"why("CCO", "friuty")"#, r#"did you mean "fruity""#),
-        (
-            r#"why("CCO", #{ sampels: 5 })"#,
-            r#"did you mean "samples""#,
-        ),
-        (
-            r#"why("CCO", #{ features: "macs" })"#,
-            r#"did you mean "maccs""#,
-        ),
-        (r#"mol("CCO").smile"#, r#"did you mean "smiles""#),
-        (r#"model("sent")"#, r#"did you mean "scent""#),
-        ("#{ a: 1 }.b", r#"the map has no key "b""#),
-        (
-            r#"let m = mol("CCO"); m.groups.map(|group| m.matches(group))"#,
-            "split the chain",
-        ),
-        ("smell(3)", "expected a molecule"),
-    ] {
-        assert_says(&error(code), expected);
-    }
+fn a_newcomers_mistakes_are_named_and_what_was_meant_is_suggested() {
+    let mistakes = [
+        r#"smell("CC/C=C\CCO")"#,
+        "let t = 0.5; fn f(x) { x > t } f(0.7)",
+        r#"smel("CCO")"#,
+        "smell(vanillin)",
+        "smell('vanillin')",
+        r#"smell("vanilin")"#,
+        r#"smell("CCO.CC=O")"#,
+        r#"smell("C1CC")"#,
+        "smell(3)",
+        "smell()",
+        r#"why("CCO", "friuty")"#,
+        r#"why("CCO", #{ sampels: 5 })"#,
+        r#"why("CCO", #{ features: "macs" })"#,
+        r#"why("CCO", { samples: 5 })"#,
+        r#"why("CCO", samples = 5)"#,
+        r#"mol("CCO").smile"#,
+        r#"mol("CCO").smiles()"#,
+        r#"model("sent")"#,
+        r#"model("scent").lime("CCO")"#,
+        r#"m = mol("CCO")"#,
+        r#"let ok = True"#,
+        "#{ a: 1 }.b",
+        r#"let m = mol("CCO"); m.groups.map(|group| m.matches(group))"#,
+        r#"odorants().sort_by("nmae")"#,
+        r#"plot("vanillin")"#,
+        r#"smell("CCO").save("notes.xlsx")"#,
+        r#"import "tools" as tools;"#,
+    ];
+    insta::assert_snapshot!(mistakes.map(error).join("\n"));
+}
+
+#[test]
+fn a_script_has_a_shebang_arguments_its_own_modules_and_a_status() {
+    let user = User::new();
+    std::fs::create_dir(user.path("lib")).unwrap();
+    user.write(
+        "lib/tools.rhai",
+        "fn top(name) { smell(name).top }\nfn broken() { nope }",
+    );
+    user.write("lib/main.rhai", "#!/usr/bin/env -S sillage run\nimport \"tools\" as tools;\nprint(tools::top(ARGS[0]));\nif ARGS.len() > 1 { tools::broken() }\nexit(3)");
+    let run = user.run(&["run", "lib/main.rhai", "vanillin"]);
+    assert_eq!((run.status, run.out.as_str()), (3, "vanilla\n"), "{run:?}");
+    let message = user
+        .run(&["run", "lib/main.rhai", "vanillin", "again"])
+        .failure();
+    assert_says(&message, "main.rhai:4:");
+    assert_says(&message, "tools, at line 2");
+}
+
+#[test]
+fn tables_are_extended_grouped_and_joined() {
+    let code = r#"
+        let t = table([#{ smiles: "OCC", n: 2 }, #{ smiles: "C", n: 10 }, #{ smiles: "CC", n: 2 }]);
+        let names = table([#{ smiles: "CCO", name: "ethanol" }]);
+        [
+            t.add_column("n", |row| 2 * row.n).n,
+            t.group_by("n", |rows| #{ last: rows[-1].smiles }),
+            t.join(names, "smiles").name,
+            t.join(names, "smiles", #{ keep: false }).len,
+        ]"#;
+    let groups =
+        json!([{ "n": 2, "count": 2, "last": "CC" }, { "n": 10, "count": 1, "last": "C" }]);
+    assert_eq!(
+        value::<Value>(code),
+        json!([[4, 20, 4], groups, ["ethanol", null, null], 1])
+    );
 }
 
 #[test]

@@ -260,3 +260,51 @@ fn a_table_is_read_with_its_numbers_and_its_codes() {
         "on line 3",
     );
 }
+
+#[test]
+fn faults_in_a_table_are_never_silent() {
+    let user = User::new();
+    user.write("t.csv", "a,b\n1,\"two\nlines\"\n2,\"5 inch\n3,x\n");
+    assert_says(
+        &user.run(&["-e", r#"read_table("t.csv")"#]).failure(),
+        "a quote on line 4 is never closed",
+    );
+
+    let rows = |x: &str| {
+        (1..30)
+            .map(|n| {
+                format!(
+                    "{}O,{},{n}{x},{n}\n",
+                    "C".repeat(n),
+                    ["no", "yes", "maybe"][n / 14]
+                )
+            })
+            .collect::<String>()
+    };
+    let train = [
+        "-e",
+        r#"train(dataset("t.csv", #{ target: "y" }), #{ columns: "x", trees: 2 }).labels"#,
+    ];
+    user.write(
+        "t.csv",
+        format!("smiles,y,x,group\nCN,no,1,0\n{}", rows("")),
+    );
+    let run = user.run(&train);
+    assert_says(
+        &run.err,
+        "line 30: left out: its y is \"maybe\", not yes or no",
+    );
+    assert_eq!(run.ok(), "[\"y\"]\n");
+    user.write(
+        "t.csv",
+        format!(
+            "smiles,y,x,group\nCN,no,1,0\n{}",
+            rows(",5")
+                .replace("no,", "no,\"")
+                .replace("yes,", "yes,\"")
+                .replace("maybe,", "no,\"")
+                .replace(",5,", ",5\",")
+        ),
+    );
+    assert_says(&user.run(&train).failure(), "with a decimal point");
+}

@@ -16,6 +16,7 @@ mod models;
 mod molecules;
 mod neighbors;
 mod numerics;
+mod pictures;
 mod prompt;
 mod scents;
 mod selfies;

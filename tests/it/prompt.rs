@@ -119,3 +119,56 @@ fn piped_lines_run_without_a_greeting() {
     let run = User::new().pipe("let x = 2\nnope\nx + 1\n", &[]);
     assert_eq!((run.status, run.out.as_str()), (1, "3\n"));
 }
+
+#[test]
+fn tab_completes_functions_names_labels_options_members_variables_and_paths() {
+    let user = User::new();
+    user.write("my panel.csv", "grade\n4242\n");
+    let mut terminal = Terminal::open(&user);
+    terminal.ask(
+        "let sweetener = smel\t\"ethyl vanil\t\"); sweetener.top + 1",
+        "vanilla1",
+    );
+    terminal.ask("sweete\t.molec\t.formu\t", "C9H10O3");
+    terminal.ask(
+        "why_scent(\"horser\t\", #{ audie\t\"perf\t\" }).text",
+        "the model recognizes",
+    );
+    terminal.ask("read_table(\"my\t\")", "4242");
+    terminal.ask(":sce\tblack c\t", "called black currant");
+    terminal.close();
+}
+
+#[test]
+fn commands_need_no_quotes_and_a_saved_session_runs_as_a_script() {
+    let user = User::new();
+    user.write("tools.rhai", "fn twice(x) { 2 * x }");
+    let inputs = r#"
+        :smell CC/C=C\CCO
+        ans.top // the note
+        nope
+        import "tools" as tools;
+        fn f(x) { 0 }
+        fn f(x) { x + 1 } let a = 20; f(a);
+        tools::twice(ans)
+        :why ethyl butyrate apple
+        :save mine.rhai
+        :save mine.rhai"#;
+    let run = user.pipe(inputs, &[]);
+    for expected in [
+        "(Z)-3-hexenol",
+        "\ngreen\n21\n42\n",
+        "apple for ethyl butyrate",
+    ] {
+        assert_says(&run.out, expected);
+    }
+    assert_eq!(run.err.matches("error").count(), 1, "{}", run.err);
+    assert_eq!(user.run(&["run", "mine.rhai"]).ok(), run.out);
+
+    let run = user.pipe(":load tools.rhai\nlet m = mol(\"citral\")\n:time twice(4)\n:vars\n:save mine.rhai\n:smel x", &[]);
+    for expected in ["8\nTook 0.", "Molecule  citral", "twice(x)"] {
+        assert_says(&run.out, expected);
+    }
+    assert_says(&run.err, "mine.rhai exists");
+    assert_says(&run.err, "did you mean \"smell\"");
+}

@@ -77,7 +77,7 @@ fn counterfactuals_of_a_plain_number_go_the_way_that_is_asked() {
 #[test]
 fn descriptions_become_grades_by_their_first_clause() {
     let grades: Vec<Option<u8>> = value(
-        r#"["Very faint, sweet odor", "Faint odor; strong taste", "POWERFUL", "Weak or strong", "Strongly fixative", ""].map(|it| grade(it))"#,
+        r#"["Very faint, sweet odor", "Faint odor; strong taste", "POWERFUL", "Weak or strong", "Strongly fixative", "Not very strong"].map(|it| grade(it))"#,
     );
     assert_eq!(grades, [Some(0), Some(1), Some(3), None, None, None]);
 }

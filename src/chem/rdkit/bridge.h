@@ -16,6 +16,7 @@ struct Atom;
 struct Bond;
 struct Count;
 struct Environment;
+struct Highlight;
 struct Ring;
 
 class Mol {
@@ -36,6 +37,9 @@ public:
   std::uint32_t count(const Mol &query, std::uint32_t limit) const;
   rust::Vec<std::uint32_t> matches(const Mol &query, std::uint32_t limit) const;
   std::uint32_t size() const;
+  rust::Vec<double> coordinates() const;
+  rust::String svg(std::uint32_t width, std::uint32_t height,
+                   rust::Slice<const Highlight> highlights) const;
   rust::String fragment(rust::Slice<const std::uint32_t> atoms,
                         rust::Slice<const std::uint32_t> bonds,
                         rust::Slice<const rust::String> symbols) const;

@@ -127,6 +127,15 @@ mod ffi {
         atoms: Vec<u32>,
     }
 
+    /// The colour of a disc behind an atom.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Highlight {
+        /// The index of the atom.
+        atom: u32,
+        /// Red, green and blue, from 0 to 1.
+        color: [f64; 3],
+    }
+
     unsafe extern "C++" {
         include!("sillage/src/chem/rdkit/bridge.h");
 
@@ -142,6 +151,10 @@ mod ffi {
         /// RDKit's version.
         fn version() -> String;
 
+        /// The x and y of each atom in a drawing, one atom after another.
+        fn coordinates(self: &Mol) -> Result<Vec<f64>>;
+        /// An SVG drawing. A bond between two highlighted atoms of one colour is highlighted too.
+        fn svg(self: &Mol, width: u32, height: u32, highlights: &[Highlight]) -> Result<String>;
         /// The number of atoms.
         fn size(self: &Mol) -> u32;
         /// The atoms.

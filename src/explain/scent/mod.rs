@@ -112,6 +112,12 @@ impl Scent {
         options: &ScentOptions,
         job: &Job,
     ) -> Result<Vec<Self>, ExplainError> {
+        if let Some(&index) = indices
+            .iter()
+            .find(|&&index| !model.outputs()[index].is_yes_or_no())
+        {
+            return Err(ExplainError::NoScent(model.outputs()[index].label.clone()));
+        }
         let survey = Survey::of(model, indices, population, options, job)?;
         let known: Vec<Molecule> = odorants::all()
             .iter()

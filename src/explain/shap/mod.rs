@@ -163,6 +163,8 @@ pub struct Attribution {
     pub background: String,
     /// The score with no player. The values add up to the rest.
     pub base: f64,
+    /// The seed of any sampling.
+    pub seed: u64,
     /// The largest first.
     pub contributions: Vec<Contribution>,
 }
@@ -239,6 +241,7 @@ impl Attribution {
             },
             background: background.name.clone(),
             base: shares.base,
+            seed: options.seed,
             contributions: model
                 .columns()
                 .into_iter()

@@ -82,6 +82,7 @@ pub(super) fn attribute(
         method: format!("{method}, with the parts {how}"),
         background,
         base: shares.base,
+        seed: options.seed,
         contributions: contributions.collect(),
         question,
     })

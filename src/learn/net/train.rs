@@ -131,6 +131,7 @@ impl DenseOptions {
         let mut order: Vec<usize> = (0..targets.nrows()).collect();
         for _ in 0..self.epochs {
             order.shuffle(&mut rng);
+            let mut squares = 0.0;
             for index in 0..batches {
                 stage.advance(0)?;
                 let rows =
@@ -150,8 +151,9 @@ impl DenseOptions {
                                 x
                             }
                         });
-                        let errors = (predicted - targets.select(Axis(0), rows))
-                            * weights.select(Axis(0), rows);
+                        let errors = predicted - targets.select(Axis(0), rows);
+                        squares += errors.pow2().sum() * spread * spread;
+                        let errors = errors * weights.select(Axis(0), rows);
                         let count = errors.len() as f32;
                         errors / count
                     });
@@ -174,6 +176,7 @@ impl DenseOptions {
                     }
                 }
             }
+            net.errors.push(squares / targets.len() as f32);
             stage.advance(1)?;
         }
         for tensor in net.tensors.values_mut().filter(|tensor| tensor.nrows() > 1) {

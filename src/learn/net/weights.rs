@@ -87,6 +87,8 @@ impl Shape {
 pub struct Net {
     pub(super) shape: Shape,
     pub(super) tensors: BTreeMap<String, Matrix>,
+    /// The mean squared error in each epoch of its training. A file does not keep it.
+    pub errors: Vec<f32>,
 }
 
 impl Net {
@@ -106,6 +108,7 @@ impl Net {
         Self {
             tensors: tensors.collect(),
             shape,
+            errors: Vec::new(),
         }
     }
 
@@ -131,6 +134,7 @@ impl Net {
         Ok(Self {
             tensors: tensors.collect::<Result<_, _>>()?,
             shape,
+            errors: Vec::new(),
         })
     }
 

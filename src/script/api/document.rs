@@ -103,6 +103,27 @@ pub mod functions {
         vec![Block::Heading(text.to_owned())].into()
     }
 
+    /// A part of a `document` that only an HTML report shows: the pictures of a result, and its source.
+    ///
+    /// ```rhai
+    /// document(#{}, [heading("Musk"), illustrations(model("scent").explain_scent("musk"))]).save("musk.html")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn illustrations(result: Dynamic) -> Outcome<Document> {
+        let pictures = |block: Block| match block {
+            Block::Picture(_) | Block::Illustration(_) | Block::Source(_) => vec![block],
+            Block::InReport(blocks) => blocks,
+            _ => Vec::new(),
+        };
+        Ok(vec![Block::InReport(
+            export::blocks(&result)?
+                .into_iter()
+                .flat_map(pictures)
+                .collect(),
+        )]
+        .into())
+    }
+
     #[rhai_fn(index_get, pure, return_raw)]
     pub fn field(document: &mut Document, name: &str) -> Outcome<Dynamic> {
         match document.fields.get(name) {

@@ -15,6 +15,7 @@ mod math;
 mod model;
 mod molecule;
 mod output;
+mod picture;
 mod scent;
 mod shap;
 mod table;
@@ -32,6 +33,7 @@ use crate::explain::{Attribution, Contrast, Importance, Lime, Scent};
 use crate::model::{Evaluation, Prediction};
 use crate::table::Table;
 use crate::text::{Prompt, Summary};
+use crate::view::picture::Picture;
 
 pub(super) fn topics() -> Vec<(&'static str, Module)> {
     vec![
@@ -43,6 +45,7 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Shapley values", exported_module!(shap::functions)),
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),
+        ("Pictures", exported_module!(picture::functions)),
         ("Data", exported_module!(data::functions)),
         ("Curation", exported_module!(curation::functions)),
         ("Tables", exported_module!(table::functions)),
@@ -66,6 +69,7 @@ pub(super) fn types() -> Vec<Type> {
         Type::new::<Contrast>(),
         Type::new::<Summary>(),
         Type::new::<Prompt>(),
+        Type::new::<Picture>(),
         Type::new::<Dataset>(),
         Type::new::<Table>(),
         Type::new::<Document>(),

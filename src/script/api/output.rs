@@ -7,11 +7,13 @@ use rhai::plugin::*;
 use rhai::{INT, Map};
 
 use super::model::AnyModel;
-use super::{Document, arguments};
+use super::{Document, arguments, picture};
 use crate::host::files;
 use crate::script::context::Context;
 use crate::script::value::{Type, kind};
 use crate::script::{Format, OrThrow, Outcome, export, fail};
+use crate::view::html;
+use crate::view::picture::Picture;
 use crate::view::terminal::Layout;
 
 /// How often a sleep looks for Ctrl-C.
@@ -56,13 +58,14 @@ pub mod functions {
     }
 
     /// Writes a value to a file, whole or not at all. The path's ending chooses the format: `.json`,
-    /// `.csv`, `.md`, `.txt`, or `.safetensors` for a model. A string is written as it is.
+    /// `.csv`, `.md`, `.txt` or `.html`; `.svg` or `.png` for a Picture or anything that `draw` takes; or
+    /// `.safetensors` for a model. A string is written as it is.
     ///
     /// ```rhai
     /// smell("vanillin").save("vanillin.json")
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn save(value: Dynamic, path: &str) -> Outcome<()> {
+    pub fn save(call: NativeCallContext, value: Dynamic, path: &str) -> Outcome<()> {
         let path = Path::new(path);
         let ending = path
             .extension()
@@ -76,8 +79,32 @@ pub mod functions {
             (Some(model), _) => {
                 return match model.trained() {
                     Some(model) => model.save(path).or_throw(),
-                    None => fail("a closure cannot be saved as a model: keep it in a script"),
+                    None => fail(
+                        "only one trained model can be saved as a file: keep a closure, or an array of models, in a script",
+                    ),
                 };
+            }
+            (_, "html") => {
+                return files::write(
+                    path,
+                    html::render(&export::blocks(&value)?)
+                        .or_throw()?
+                        .as_bytes(),
+                )
+                .or_throw();
+            }
+            (_, "svg" | "png") => {
+                let picture = value.read_lock::<Picture>().map(|picture| picture.clone());
+                let picture = picture.map_or_else(
+                    || picture::functions::draw(call, value.clone(), Map::new()),
+                    Ok,
+                )?;
+                let bytes = if ending == "svg" {
+                    picture.svg().map(String::into_bytes)
+                } else {
+                    picture.png()
+                };
+                return files::write(path, &bytes.or_throw()?).or_throw();
             }
             (_, "json") => Format::Json,
             (_, "csv") => Format::Csv,
@@ -85,7 +112,7 @@ pub mod functions {
             (_, "txt") => Format::Table,
             _ => {
                 return fail(format!(
-                    "cannot save a {} as {}: end the name in .json, .csv, .md or .txt",
+                    "cannot save a {} as {}: end the name in .json, .csv, .md, .txt, .html, .svg or .png",
                     kind(&value),
                     path.display()
                 ));
@@ -129,6 +156,15 @@ pub mod functions {
             }
         };
         Context::of(&call).manual.page(&name).map(Into::into)
+    }
+
+    /// The help on every function and type, as one text in Markdown.
+    ///
+    /// ```rhai
+    /// reference().save("reference.md")
+    /// ```
+    pub fn reference(call: NativeCallContext) -> String {
+        Context::of(&call).manual.markdown()
     }
 
     #[rhai_fn(name = "exit", return_raw)]

@@ -8,11 +8,12 @@ use rhai::{Array, Engine, FnPtr, INT, Map};
 use serde::{Deserialize, Serialize};
 
 use super::arguments;
+use crate::data::resolve;
 use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, Value, field, from_cell, kind};
 use crate::script::{OrThrow, Outcome, export, fail};
-use crate::table::Table;
+use crate::table::{Cell, Table, free_name};
 use crate::text::english::counted;
 
 impl Value for Table {
@@ -72,6 +73,17 @@ pub fn register_iterator(engine: &mut Engine) {
 #[derive(Default, Serialize, Deserialize)]
 struct SortOptions {
     descending: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JoinOptions {
+    keep: bool,
+}
+
+impl Default for JoinOptions {
+    fn default() -> Self {
+        Self { keep: true }
+    }
 }
 
 #[export_module]
@@ -192,6 +204,87 @@ pub mod functions {
             }
         }
         Ok(table.take(kept))
+    }
+
+    /// The table with a column of what a closure makes of each row.
+    ///
+    /// ```rhai
+    /// odorants().head(3).add_column("weight", |row| row.smiles.weight).select(["name", "weight"])
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn add_column(
+        call: NativeCallContext,
+        table: Table,
+        name: &str,
+        make: FnPtr,
+    ) -> Outcome<Table> {
+        let cells = map(call, table.clone(), make)?;
+        Ok(table.with_column(name, cells.iter().map(export::cell).try_collect()?))
+    }
+
+    /// A row for each value of a column, with the count of its rows. A closure may make a map of more
+    /// cells from the Table of those rows.
+    ///
+    /// ```rhai
+    /// let rows = odorants().add_column("ester", |row| row.has("ester"));
+    /// rows.group_by("ester", |group| #{ first: group[0].name })
+    /// ```
+    #[rhai_fn(name = "group_by", return_raw)]
+    pub fn summed_up_by(
+        call: NativeCallContext,
+        table: Table,
+        column: &str,
+        summary: FnPtr,
+    ) -> Outcome<Table> {
+        let groups = table.groups(column).or_throw()?.into_iter();
+        let summaries: Array = groups
+            .map(|(_, rows)| summary.call_within_context(&call, (rows,)))
+            .try_collect()?;
+        let summaries = export::table(&summaries.into())?;
+        let add = |table: Table, name: &String| {
+            Ok(table.with_column(name, summaries.column(name).or_throw()?.cloned().collect()))
+        };
+        summaries
+            .columns()
+            .iter()
+            .try_fold(group_by(table, column)?, add)
+    }
+
+    #[rhai_fn(return_raw)]
+    pub fn group_by(table: Table, column: &str) -> Outcome<Table> {
+        let groups = table.groups(column).or_throw()?.into_iter();
+        let columns = [column.to_owned(), free_name("count", &[column.to_owned()])];
+        Ok(Table::new(
+            columns,
+            groups.map(|(value, rows)| [value, rows.rows().len().into()]),
+        ))
+    }
+
+    /// Each row of a table beside the rows of another that have the same value in a column. A `smiles`
+    /// column matches by molecule, however each is spelled.
+    ///
+    /// - `keep` (true): whether a row without a match stays, with empty cells
+    ///
+    /// ```rhai
+    /// table([#{ smiles: "OCC", price: 3 }]).join(odorants(), "smiles")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn join(
+        call: NativeCallContext,
+        table: Table,
+        other: Table,
+        column: &str,
+        options: Map,
+    ) -> Outcome<Table> {
+        let JoinOptions { keep } = Options::only(options, &Context::of(&call))?;
+        let key = |cell: &Cell| match cell {
+            Cell::Text(text) if column.eq_ignore_ascii_case("smiles") => {
+                resolve(text).map_or_else(|_| text.clone(), |molecule| molecule.to_string())
+            }
+            Cell::Number(number) => number.to_string(),
+            other => other.to_string(),
+        };
+        table.join(&other, column, keep, key).or_throw()
     }
 
     /// An array of what a closure makes of each row of a table.

@@ -1,0 +1,304 @@
+//! Drawings and plots.
+
+use itertools::Itertools;
+use rhai::Map;
+use rhai::plugin::*;
+use serde::{Deserialize, Serialize};
+
+use super::arguments;
+use super::model::AnyModel;
+use crate::explain::{Attribution, Counterfactuals, Importance, Lime, Scent};
+use crate::learn::OutOfRange;
+use crate::model::{Evaluation, Prediction};
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, Value, field, kind};
+use crate::script::{OrThrow, Outcome, export, fail};
+use crate::table::{Cell, Table};
+use crate::view::illustrate;
+use crate::view::picture::{Drawing, MAX_DRAWINGS, Picture, Plot, Series};
+
+/// The most classes that one plot tells apart.
+const MAX_CLASSES: usize = 20;
+
+impl Value for Picture {
+    const NAME: &str = "Picture";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("title", "its title", |picture: &Self| picture.title.clone()),
+            field("svg", "the text of its SVG file", |picture: &Self| {
+                picture.svg().or_throw()
+            }),
+        ]
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Captions {
+    caption: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Classes {
+    by: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Bins {
+    bins: usize,
+}
+
+impl Default for Bins {
+    fn default() -> Self {
+        Self { bins: 15 }
+    }
+}
+
+/// The rows that have a number in each of `columns`, by their class.
+fn classes<const N: usize>(
+    rows: &Dynamic,
+    columns: [&str; N],
+    by: Option<&str>,
+) -> Outcome<Vec<(String, Vec<[f64; N]>)>> {
+    let table = export::table(rows)?;
+    let table = by
+        .map_or(Ok(table.clone()), |by| table.sorted(by, false))
+        .or_throw()?;
+    let places: Vec<usize> = columns
+        .into_iter()
+        .chain(by)
+        .map(|name| table.position(name))
+        .try_collect()
+        .or_throw()?;
+    let point = |row: &Vec<Cell>| {
+        let numbers = places[..N]
+            .iter()
+            .map(|&place| row[place].as_number().filter(|number| number.abs() < 1e300));
+        Some((
+            places
+                .get(N)
+                .map(|&place| row[place].to_string())
+                .unwrap_or_default(),
+            numbers.flatten().collect_array()?,
+        ))
+    };
+    let points = table
+        .rows()
+        .iter()
+        .filter_map(point)
+        .chunk_by(|point| point.0.clone());
+    let classes = points
+        .into_iter()
+        .map(|(class, points)| (class, points.map(|point| point.1).collect()))
+        .collect_vec();
+    if classes.is_empty() {
+        return fail(format!(
+            "no row has a number in {}",
+            columns.join(" and in ")
+        ));
+    }
+    OutOfRange::check_count("the number of classes", classes.len(), 1, MAX_CLASSES).or_throw()?;
+    Ok(classes)
+}
+
+fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
+    let advice = "these Shapley values belong to features: `plot` them, or ask `shap` for #{ players: \"fragments\" }";
+    let lime = || Some(Ok(illustrate::painted(&*value.read_lock::<Lime>()?)));
+    let shares = || {
+        Some(
+            illustrate::shares(&*value.read_lock::<Attribution>()?)
+                .map_or_else(|| fail(advice), Ok),
+        )
+    };
+    let changes = || {
+        Some(Ok(illustrate::counterfactuals(
+            value.read_lock::<Table>()?.origin::<Counterfactuals>()?,
+        )))
+    };
+    lime().or_else(shares).or_else(changes)
+}
+
+#[export_module]
+pub mod functions {
+    /// A Picture of a molecule, or a grid of an array or a Table of them. A LIME fit or Shapley values
+    /// are painted on the atoms, and counterfactuals stand beside their molecule with the change marked.
+    /// `save` writes a Picture as `.svg` or `.png`.
+    ///
+    /// - `caption` (the name): for a Table, the column or columns to write under each
+    ///
+    /// ```rhai
+    /// draw(["vanillin", "eugenol"]).save("two.svg");
+    /// draw(model("scent").shap("vanillin", "vanilla"))
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn draw(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Picture> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        options.allow_one("caption");
+        let Captions { caption } = options.take()?;
+        options.finish()?;
+        if let Some(picture) = of_result(&molecule) {
+            return picture;
+        }
+        let Some(molecules) = arguments::molecules(&molecule, &context.job)? else {
+            return Ok(Picture::of_molecules(
+                "",
+                vec![illustrate::named(&arguments::molecule(&molecule)?)],
+            ));
+        };
+        OutOfRange::check_count(
+            "the number of molecules in a picture",
+            molecules.len(),
+            0,
+            MAX_DRAWINGS,
+        )
+        .or_throw()?;
+        if caption.is_empty() {
+            return Ok(Picture::of_molecules(
+                "",
+                molecules.iter().map(illustrate::named).collect(),
+            ));
+        }
+        let captions = export::table(&molecule)?
+            .select(&caption.iter().map(String::as_str).collect_vec())
+            .or_throw()?;
+        let drawings = molecules
+            .iter()
+            .zip(captions.rows())
+            .map(|(molecule, row)| Drawing::new(molecule, row.iter().map(crate::view::cell_text)));
+        Ok(Picture::of_molecules("", drawings.collect()))
+    }
+
+    /// The plot of a result: a Prediction's scent profile; the t-statistics of a LIME fit or a Scent; a
+    /// waterfall of Shapley values; a summary of Importance; an Evaluation's confusion matrix; or the
+    /// training curves of a Model whose nets were just trained.
+    ///
+    /// ```rhai
+    /// plot(smell("linalool"))
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn plot(result: Dynamic) -> Outcome<Picture> {
+        fn of<T: Clone + Send + Sync + 'static, P>(
+            result: &Dynamic,
+            plot: impl Fn(&T) -> P,
+        ) -> Option<P> {
+            result.read_lock::<T>().map(|value| plot(&value))
+        }
+        let or = |advice: &'static str| {
+            move |picture: Option<Picture>| picture.map_or_else(|| fail(advice), Ok)
+        };
+        let confusion = of::<Evaluation, _>(&result, illustrate::confusion);
+        let curves = of::<AnyModel, _>(&result, |model| illustrate::training(model.trained()?));
+        (of::<Prediction, _>(&result, illustrate::profile))
+            .or_else(|| of::<Lime, _>(&result, illustrate::findings))
+            .or_else(|| of::<Scent, _>(&result, illustrate::scent))
+            .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))
+            .or_else(|| of::<Importance, _>(&result, illustrate::importance))
+            .map(Ok)
+            .or(confusion.map(or(
+                "this evaluation has no confusion matrix: `scatter` its predictions()",
+            )))
+            .or(curves.map(or(
+                "only nets have training curves, and a model file does not keep them",
+            )))
+            .unwrap_or_else(|| {
+                fail(format!(
+                    "a {} has no plot; for rows there are scatter, histogram and boxplot",
+                    kind(&result)
+                ))
+            })
+    }
+
+    /// The ROC curve of an evaluation: of one label, of all the labels pooled, or of each cut between grades.
+    ///
+    /// ```rhai,data
+    /// model("scent").evaluate(dataset("leffingwell").test).roc("floral")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn roc(evaluation: Evaluation, label: Dynamic) -> Outcome<Picture> {
+        illustrate::roc(&evaluation, arguments::label(&label)?.as_deref()).or_throw()
+    }
+
+    /// A plot of one column against another. Rows that lack a number are left out.
+    ///
+    /// - `by` (none): the column that gives each row's class
+    ///
+    /// ```rhai
+    /// let scores = model("scent").predict(odorants().head(60));
+    /// scores.add_column("ester", |row| row.has("ester")).scatter("fruity", "green", #{ by: "ester" })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn scatter(
+        call: NativeCallContext,
+        table: Dynamic,
+        x: &str,
+        y: &str,
+        options: Map,
+    ) -> Outcome<Picture> {
+        let Classes { by } = Options::only(options, &Context::of(&call))?;
+        let series = classes(&table, [x, y], by.as_deref())?.into_iter();
+        let series = series.map(|(name, points)| Series {
+            name,
+            points: points.into_iter().map(Into::into).collect(),
+        });
+        let title = by.map(|by| format!("By {by}")).unwrap_or_default();
+        Ok(Picture::of_plot(
+            title,
+            Plot::Points {
+                axes: [x, y].map(str::to_owned),
+                series: series.collect(),
+                joined: false,
+            },
+        ))
+    }
+
+    /// A plot of how the numbers in a column are distributed.
+    ///
+    /// - `bins` (15): about the most ranges; their ends are round numbers
+    ///
+    /// ```rhai
+    /// odorants().add_column("weight", |row| row.smiles.weight).histogram("weight")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn histogram(
+        call: NativeCallContext,
+        table: Dynamic,
+        column: &str,
+        options: Map,
+    ) -> Outcome<Picture> {
+        let Bins { bins } = Options::only(options, &Context::of(&call))?;
+        OutOfRange::check_count("bins", bins, 1, 200).or_throw()?;
+        let values = classes(&table, [column], None)?.remove(0).1;
+        Ok(Picture::of_plot(
+            format!("The number of rows by {column}"),
+            Plot::histogram(values.as_flattened(), bins),
+        ))
+    }
+
+    /// A plot of the range, the quartiles and the median of a column.
+    ///
+    /// - `by` (none): the column that gives each row's class
+    ///
+    /// ```rhai
+    /// let scores = model("strength").predict(odorants().head(80));
+    /// scores.add_column("ring", |row| row.has("[R]")).boxplot("strength", #{ by: "ring" })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn boxplot(
+        call: NativeCallContext,
+        table: Dynamic,
+        column: &str,
+        options: Map,
+    ) -> Outcome<Picture> {
+        let Classes { by } = Options::only(options, &Context::of(&call))?;
+        let classes = classes(&table, [column], by.as_deref())?
+            .into_iter()
+            .map(|(name, values)| (name, values.into_flattened()));
+        let by = by.map(|by| format!(", by {by}")).unwrap_or_default();
+        Ok(Picture::of_plot(
+            format!("The range, quartiles and median of {column}{by}"),
+            Plot::boxes(classes),
+        ))
+    }
+}
