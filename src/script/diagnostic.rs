@@ -162,7 +162,10 @@ impl Scene<'_> {
         match error {
             ErrorRuntime(thrown, _) => (thrown.to_string(), None),
             ErrorFunctionNotFound(call, _) => self.no_function(&call),
-            ErrorVariableNotFound(name, _) => self.no_variable(&name, in_function),
+            ErrorVariableNotFound(name, _) => {
+                let (message, advice) = self.no_variable(&name, in_function);
+                (message, advice.or_else(|| around.and_then(habit)))
+            }
             ErrorPropertyNotFound(name, _) => {
                 (format!("the map has no key \"{}\"", excerpt(&name)), None)
             }
@@ -214,7 +217,7 @@ impl Scene<'_> {
                         .flat_map(char::to_lowercase)
                         .chain(letters)
                         .collect(),
-                    None,
+                    around.and_then(habit),
                 )
             }
         }
@@ -325,6 +328,30 @@ fn no_field(message: &str) -> Option<String> {
         excerpt(name),
         hint(name, fields)
     ))
+}
+
+/// Advice for what someone who knows Python or R would write at the place of an error.
+fn habit((before, after): (&str, &str)) -> Option<String> {
+    let word = after
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    let assigns = after[word.len()..]
+        .trim_start()
+        .strip_prefix('=')
+        .is_some_and(|rest| !rest.starts_with('='));
+    let line = before.rsplit('\n').next()?;
+    Some(match word {
+        "True" | "False" | "TRUE" | "FALSE" => format!("write {}", word.to_lowercase()),
+        "None" | "NULL" => "the lack of a value is written ()".to_owned(),
+        "" if after.starts_with('\'') || before.ends_with('\'') => {
+            "a string goes in double quotes".to_owned()
+        }
+        "" if (assigns || after.starts_with(':')) && line.contains('(') => {
+            "options go last, in a map: #{ name: value }".to_owned()
+        }
+        _ if assigns && !word.is_empty() => format!("a new variable needs let: let {word} = …"),
+        _ => return None,
+    })
 }
 
 /// The string literal in which an error lies, as a raw string.

@@ -1,5 +1,6 @@
 //! Drawings, plots and reports.
 
+use itertools::Itertools;
 use resvg::tiny_skia::Pixmap;
 use sillage::chem::Molecule;
 use sillage::view::picture::{Drawing, Graphics, Picture, Plot};
@@ -13,15 +14,26 @@ use crate::support::*;
 #[test]
 fn drawings_and_plots_are_plain_text_in_a_pipe() {
     let pictures = [
-        r#"draw(["vanillin", "methional"])"#,
-        r#"draw(model(|m| m.has("[OH]") || m.has("[#16]")).shap("CC(=O)CCS"))"#,
         r#"plot(model(|m| m.weight).shap("CC(=O)CCS"))"#,
         r#"histogram([0.1, 0.3, 0.35, 0.9].map(|x| #{ x: x }), "x", #{ bins: 4 })"#,
         r#"boxplot([1, 2, 3, 4, 9, 12].map(|x| #{ x: x, odd: x % 2 == 1 }), "x", #{ by: "odd" })"#,
         r#"scatter([1, 2, 3, 4].map(|x| #{ x: x, y: x * x, odd: x % 2 == 1 }), "x", "y", #{ by: "odd" })"#,
     ];
     insta::assert_snapshot!(pictures.map(shown).join("\n"));
-    assert!(!shown(r#"smell("vanillin")"#).contains('⠉'));
+    // Where each atom lies differs between versions of RDKit.
+    let is_braille = |c: char| ('⠁'..='⣿').contains(&c);
+    let drawing = shown(r#"draw(model(|m| m.has("[#16]")).shap("CC(=O)CCSC"))"#);
+    let (_, drawing) = drawing.split_once('\n').unwrap();
+    assert!(drawing.contains(is_braille));
+    assert_eq!(
+        drawing
+            .chars()
+            .filter(|&c| !is_braille(c) && !c.is_whitespace())
+            .sorted()
+            .join(""),
+        "OS●"
+    );
+    assert!(!shown(r#"smell("vanillin")"#).contains(is_braille));
 }
 
 #[test]

@@ -215,10 +215,13 @@ pub(super) fn svg(drawings: &[Drawing]) -> Result<Shapes, ChemError> {
     Ok(shapes)
 }
 
+/// The width of a drawing, its lines and those of its caption.
+type Tile = (usize, Vec<String>, Vec<String>);
+
 /// As many in each row as fit.
 pub(super) fn text(drawings: &[Drawing], layout: &Layout) -> String {
     let columns = layout.columns();
-    let mut rows: Vec<Vec<(usize, Vec<String>, Vec<String>)>> = Vec::new();
+    let mut rows: Vec<Vec<Tile>> = Vec::new();
     for drawing in drawings {
         let lines = drawing
             .lines(columns, layout)
@@ -234,7 +237,7 @@ pub(super) fn text(drawings: &[Drawing], layout: &Layout) -> String {
             .map(|line| console::measure_text_width(line))
             .max()
             .unwrap_or(0);
-        let fits = |row: &&mut Vec<(usize, _, _)>| {
+        let fits = |row: &&mut Vec<Tile>| {
             row.iter().map(|cell| cell.0 + 2).sum::<usize>() + width <= columns
         };
         match rows.last_mut().filter(fits) {
@@ -242,7 +245,7 @@ pub(super) fn text(drawings: &[Drawing], layout: &Layout) -> String {
             None => rows.push(vec![(width, lines, caption)]),
         }
     }
-    let row = |row: &Vec<(usize, Vec<String>, Vec<String>)>| {
+    let row = |row: &Vec<Tile>| {
         let (height, captions) = row.iter().fold((0, 0), |most, cell| {
             (most.0.max(cell.1.len()), most.1.max(cell.2.len()))
         });
