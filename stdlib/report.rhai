@@ -22,6 +22,7 @@ fn report(subject, path, options) {
     } else if type_of(subject) in ["string", "Molecule"] {
         profile(subject, options)
     } else {
+        for name in options.keys() { throw `a result is already made, so it takes no option "${name}"`; }
         subject
     };
     page.save(path)

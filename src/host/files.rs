@@ -24,9 +24,15 @@ impl FileError {
     }
 }
 
+/// The path with the home folder in place of a leading `~`, as a shell would have it.
+pub fn expanded(path: &Path) -> PathBuf {
+    let below = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    below.map_or_else(|| path.to_owned(), |(below, home)| home.join(below))
+}
+
 /// The bytes of a file.
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    fs::read(path).map_err(FileError::of("read", path))
+    fs::read(expanded(path)).map_err(FileError::of("read", path))
 }
 
 /// The text of a UTF-8 file, or of standard input if the path is `-`.
@@ -34,13 +40,13 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     if path == Path::new("-") {
         io::read_to_string(io::stdin()).map_err(FileError::of("read", "standard input".as_ref()))
     } else {
-        fs::read_to_string(path).map_err(FileError::of("read", path))
+        fs::read_to_string(expanded(path)).map_err(FileError::of("read", path))
     }
 }
 
 /// Writes `bytes` to `path`, making its folder if need be. A failure leaves the old file as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    replace(path, bytes).map_err(FileError::of("write", path))
+    replace(&expanded(path), bytes).map_err(FileError::of("write", path))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use crate::host::files;
 use crate::host::suggest::{excerpt, hint};
+use crate::script::Session;
 use crate::script::complete::{self, Offer, Vocabulary};
 use crate::view::Block;
 
@@ -102,13 +104,7 @@ impl Request {
                 arguments.iter().map(|text| quoted(text)).join(", ")
             ))
         };
-        let path = || match (
-            rest.trim_matches('"').strip_prefix("~/"),
-            std::env::home_dir(),
-        ) {
-            (Some(below), Some(home)) => home.join(below),
-            _ => rest.trim_matches('"').into(),
-        };
+        let path = || files::expanded(rest.trim_matches('"').as_ref());
         Ok(match name {
             "why" => {
                 let (molecule, label) = molecule_and_label(rest);
@@ -123,6 +119,31 @@ impl Request {
             "quit" => Self::Quit,
             function => call(function, &[rest]),
         })
+    }
+}
+
+/// A paste as the inputs that it would be if it were typed, unless it is one piece of code.
+pub fn pieces(paste: &str) -> Vec<String> {
+    let is_command = |text: &str| text.trim_start().starts_with(':');
+    let join = |before: String, line: String| {
+        if !is_command(&before) && Session::is_unfinished(&before) {
+            Ok(format!("{before}\n{line}"))
+        } else {
+            Err((before, line))
+        }
+    };
+    let pieces = paste
+        .lines()
+        .map(str::to_owned)
+        .coalesce(join)
+        .collect_vec();
+    let sound = pieces
+        .iter()
+        .all(|piece| is_command(piece) || Session::parses(piece));
+    if sound && !Session::parses(paste) {
+        pieces
+    } else {
+        vec![paste.to_owned()]
     }
 }
 

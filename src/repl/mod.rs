@@ -145,8 +145,8 @@ pub fn run(session: Session, job: &Job, format: Format) -> Result<u8, ReadlineEr
             }
         }
         job.reset();
-        let request = Request::read(&input).map_err(Into::into);
-        let Err(error) = request.and_then(|request| desk.serve(request)) else {
+        let serve = |piece: &String| desk.serve(Request::read(piece)?);
+        let Err(error) = commands::pieces(&input).iter().try_for_each(serve) else {
             continue;
         };
         let message = match error.downcast_ref() {

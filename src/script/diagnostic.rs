@@ -7,7 +7,7 @@ use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term::termcolor::Buffer;
 use codespan_reporting::term::{self, Config, Styles, StylesWriter};
 use itertools::Itertools;
-use rhai::{Engine, EvalAltResult, LexError, ParseErrorType, Position, Scope};
+use rhai::{Engine, EvalAltResult, LexError, ParseErrorType, Scope};
 
 use super::help::Manual;
 use super::value::{Type, plain_kind};
@@ -82,6 +82,8 @@ impl ScriptError {
 pub(super) struct Scene<'a> {
     pub origin: &'a str,
     pub source: &'a str,
+    /// The number of lines of `source` that earlier inputs take up.
+    pub earlier_lines: usize,
     pub scope: &'a Scope<'a>,
     pub manual: &'a Manual,
     /// The names of the user's own functions.
@@ -104,13 +106,12 @@ impl Scene<'_> {
                         && in_function
                         && own_code
                         && self.manual.find(&name).is_none();
-                    module = module
-                        .or(imported
-                            .then(|| format!("{name} in {source}, at {}", inner.position())));
+                    module = module.or(imported
+                        .then(|| format!("{source}.rhai, at {}, in {name}", inner.position())));
                     *inner
                 }
                 EvalAltResult::ErrorInModule(name, inner, _) => {
-                    module = module.or(Some(format!("{name}, at {}", inner.position())));
+                    module = module.or(Some(format!("{name}.rhai, at {}", inner.position())));
                     *inner
                 }
                 _ => break,
@@ -135,17 +136,30 @@ impl Scene<'_> {
                 '\u{fffd}'
             }
         };
-        let source: String = self.source.chars().map(shown).collect();
-        let span = span(&source, position);
+        // Lines count from the start of this input, unless the error is in an earlier one.
+        let (origin, skipped) = match position.line() {
+            Some(line) if line <= self.earlier_lines => ("this session", 0),
+            _ => (self.origin, self.earlier_lines),
+        };
+        let source: String = self
+            .source
+            .split_inclusive('\n')
+            .skip(skipped)
+            .flat_map(str::chars)
+            .map(shown)
+            .collect();
+        let span = position
+            .line()
+            .and_then(|line| span(&source, line - skipped, position.position()));
         let (message, advice) = self.describe(
             error,
             in_function,
             span.as_ref().map(|span| source.split_at(span.start)),
         );
-        let file = SimpleFile::new(printable(self.origin).into_owned(), source);
+        let file = SimpleFile::new(printable(origin).into_owned(), source);
         ScriptError::Failed(Box::new(Failure {
             message,
-            advice: advice.or(module.map(|place| format!("it happened in the module {place}"))),
+            advice: advice.or(module.map(|place| format!("it happened in {place}"))),
             file,
             span,
         }))
@@ -363,19 +377,17 @@ fn raw_spelling((before, after): (&str, &str)) -> Option<String> {
     Some(format!("#\"{start}{end}\"#"))
 }
 
-/// The bytes of the word or string that starts at `position`.
-fn span(source: &str, position: Position) -> Option<Range<usize>> {
+/// The bytes of the word or string that starts at a line and a column, both counted from 1.
+fn span(source: &str, line: usize, column: Option<usize>) -> Option<Range<usize>> {
     let lines = source.split_inclusive('\n');
     // An unfinished input fails at its very end.
-    let index = (position.line()? - 1).min(lines.clone().count().checked_sub(1)?);
+    let index = (line - 1).min(lines.clone().count().checked_sub(1)?);
     let offset: usize = lines.clone().take(index).map(str::len).sum();
     let line = source[offset..]
         .lines()
         .next()
         .filter(|line| line.len() <= MAX_QUOTED_LINE)?;
-    let column = position
-        .position()
-        .and_then(|column| line.char_indices().nth(column - 1));
+    let column = column.and_then(|column| line.char_indices().nth(column - 1));
     let start = column.map_or(line.len(), |(start, _)| start);
     let rest = &line[start..];
     let length = match rest.strip_prefix('"') {

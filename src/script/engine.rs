@@ -14,7 +14,7 @@ use crate::view::terminal::printable;
 /// The deepest recursion. Rhai's own limits differ between debug and release builds.
 const MAX_CALL_DEPTH: usize = 500;
 /// The deepest nesting of expressions.
-const MAX_NESTING: usize = 200;
+pub(super) const MAX_NESTING: usize = 200;
 
 /// The friendly verbs, written in Rhai: each file's topic and source.
 const STDLIB: [(&str, &str); 1] = [(

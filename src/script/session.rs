@@ -9,6 +9,7 @@ use rhai::{AST, Dynamic, Engine, EvalAltResult, LexError, ParseErrorType, Scope}
 use super::complete::Vocabulary;
 use super::context::{Console, Context};
 use super::diagnostic::{Scene, ScriptError};
+use super::modules::Modules;
 use super::transcript::{self, Input};
 use super::value::kind;
 use super::{Format, Outcome, engine, export};
@@ -84,7 +85,7 @@ impl Session {
     ) -> Result<(), ScriptError> {
         let value = self.evaluate(origin, code, format, max_rows)?;
         self.inputs.push(Input {
-            code: without_shebang(code),
+            code: transcript::anchored(&without_shebang(code), Path::new(origin)),
             shown: !value.is_unit(),
         });
         if !value.is_unit() {
@@ -161,6 +162,10 @@ impl Session {
         max_rows: Option<usize>,
     ) -> Result<Dynamic, ScriptError> {
         let code = &without_shebang(code);
+        if code.contains("import") {
+            // A new resolver reads the files afresh, as one who has just edited them expects.
+            self.engine.set_module_resolver(Modules::new());
+        }
         // Blank lines before the code make its positions those of the transcript. There are imports
         // only after an earlier input, so they have the first line to themselves.
         let placed = [
@@ -254,6 +259,11 @@ impl Session {
         let scene = Scene {
             origin,
             source: &self.transcript,
+            earlier_lines: self
+                .transcript
+                .matches('\n')
+                .count()
+                .saturating_sub(code.matches('\n').count() + 1),
             scope,
             manual: &self.context.manual,
             functions: own
@@ -266,6 +276,15 @@ impl Session {
             engine: &self.engine,
         };
         scene.explain(error)
+    }
+
+    /// Whether `code` is free of syntax errors.
+    pub fn parses(code: &str) -> bool {
+        let mut engine = Engine::new_raw();
+        engine
+            .set_max_expr_depths(engine::MAX_NESTING, engine::MAX_NESTING)
+            .compile(code)
+            .is_ok()
     }
 
     /// Whether `code` stops in the middle of something, so that another line should follow.

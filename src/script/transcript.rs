@@ -45,22 +45,49 @@ fn statements(code: &str) -> impl Iterator<Item = &str> {
     ends.map(|(start, end)| &code[start..end])
 }
 
+/// `code` with each token replaced by what `change` makes of it and the tokens on either side.
+fn rewritten(code: &str, change: impl Fn(&str, &str, &str) -> Option<String>) -> String {
+    let tokens = tokens(code).collect_vec();
+    let text = |place: usize| tokens.get(place).map_or("", |token| token.as_str());
+    let mut code = code.to_owned();
+    for (place, token) in tokens.iter().enumerate().rev() {
+        if let Some(new) = change(text(place.wrapping_sub(1)), text(place), text(place + 1)) {
+            code.replace_range(token.range(), &new);
+        }
+    }
+    code
+}
+
+/// `code` with imports that find the same files from anywhere as they do from `origin`.
+pub(super) fn anchored(code: &str, origin: &Path) -> String {
+    let folder = origin
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    rewritten(code, |before, token, _| {
+        let module = token
+            .strip_prefix('"')?
+            .strip_suffix('"')
+            .filter(|_| before == "import")?;
+        Some(format!(
+            "{:?}",
+            std::path::absolute(folder?.join(module)).ok()?.to_str()?
+        ))
+    })
+}
+
 /// The `import` statements of `code`, on one line. Rhai forgets a module when an input ends.
 pub(super) fn imports(code: &str, origin: &Path) -> String {
-    let folder = origin.parent().unwrap_or(Path::new(""));
-    let words = statements(code).map(|statement| {
-        tokens(trimmed(statement))
-            .map(|token| token.as_str())
-            .collect_vec()
-    });
-    let import = |words: Vec<&str>| match words[..] {
+    let import = |statement: &str| match tokens(trimmed(statement))
+        .map(|token| token.as_str())
+        .collect_vec()[..]
+    {
         ["import", path, "as", name] if path.starts_with('"') => {
-            let path = std::path::absolute(folder.join(path.trim_matches('"'))).ok()?;
-            Some(format!("import {:?} as {name}; ", path.to_str()?))
+            let folder = std::path::absolute(origin).ok()?;
+            Some(anchored(&format!("import {path} as {name}; "), &folder))
         }
         _ => None,
     };
-    words.filter_map(import).join("")
+    statements(code).filter_map(import).join("")
 }
 
 fn defines(ast: &AST) -> Vec<(String, usize)> {
@@ -69,7 +96,8 @@ fn defines(ast: &AST) -> Vec<(String, usize)> {
         .collect()
 }
 
-/// Each value is shown, as it was. A script can have only one function of a name, so the last counts.
+/// Each value is shown, as it was. A script can have only one function of a name, so one that was
+/// later defined again gets a number, here and where the inputs of its time call it.
 pub(super) fn script(inputs: &[Input], engine: &Engine) -> String {
     let uses_answer = inputs.iter().any(|input| {
         input
@@ -77,23 +105,44 @@ pub(super) fn script(inputs: &[Input], engine: &Engine) -> String {
             .split(|c: char| !c.is_alphanumeric())
             .contains("ans")
     });
-    let (mut later, mut lines) = (Vec::new(), Vec::new());
-    for Input { code, shown } in inputs.iter().rev() {
-        let outdated = |statement: &&str| {
-            let is_function = tokens(statement)
-                .next()
-                .is_some_and(|first| first.as_str() == "fn");
-            is_function
-                && engine.compile(statement).is_ok_and(|ast| {
-                    defines(&ast)
-                        .iter()
-                        .any(|function| later.contains(function))
-                })
+    let defined = |input: &Input| {
+        engine
+            .compile(&input.code)
+            .iter()
+            .flat_map(defines)
+            .collect_vec()
+    };
+    let defined = inputs.iter().map(defined).collect_vec();
+    let mut lines = Vec::new();
+    for (place, Input { code, shown }) in inputs.iter().enumerate() {
+        let (past, future) = defined.split_at(place + 1);
+        let numbered = |name: &str| {
+            let function = past.iter().flatten().rfind(|function| function.0 == name)?;
+            let version = past
+                .iter()
+                .flatten()
+                .filter(|other| *other == function)
+                .count();
+            future
+                .iter()
+                .flatten()
+                .contains(function)
+                .then(|| format!("{name}_{version}"))
         };
-        let whole = statements(code)
-            .filter(|statement| !outdated(statement))
-            .join("");
-        later.extend(engine.compile(code).iter().flat_map(defines));
+        let renamed = |statement: &str| {
+            // Another function's body means the newest, as it does at the prompt.
+            let owner = tokens(statement)
+                .map(|token| token.as_str())
+                .next_tuple()
+                .filter(|(first, _)| *first == "fn");
+            let is_ours = |name: &str| {
+                owner.is_none_or(|(_, owner)| owner == name || numbered(owner).is_some())
+            };
+            rewritten(statement, |_, name, after| {
+                numbered(name).filter(|_| after == "(" && is_ours(name))
+            })
+        };
+        let whole = statements(code).map(renamed).join("");
 
         let code = trimmed(&whole);
         let showing = |start: usize| {
@@ -115,5 +164,5 @@ pub(super) fn script(inputs: &[Input], engine: &Engine) -> String {
             .find_map(showing);
         lines.extend(line.or_else(|| (!code.is_empty()).then(|| format!("{code};"))));
     }
-    lines.iter().rev().map(|line| format!("{line}\n")).join("")
+    lines.iter().map(|line| format!("{line}\n")).join("")
 }

@@ -65,7 +65,13 @@ fn a_script_has_a_shebang_arguments_its_own_modules_and_a_status() {
         .run(&["run", "lib/main.rhai", "vanillin", "again"])
         .failure();
     assert_says(&message, "main.rhai:4:");
-    assert_says(&message, "tools, at line 2");
+    assert_says(&message, "tools.rhai, at line 2");
+
+    user.write("circle.rhai", r#"import "circle" as again;"#);
+    assert_says(
+        &user.run(&["run", "circle.rhai"]).failure(),
+        "may import itself",
+    );
 }
 
 #[test]

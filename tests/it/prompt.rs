@@ -83,6 +83,8 @@ fn an_unfinished_line_waits_for_the_rest_and_an_error_is_not_the_end() {
     terminal.ask("[100,\r23].sum()", "123");
     terminal.ask("smel(1)", "did you mean");
     terminal.ask("help lime", "linear surrogate");
+    terminal.ask("\x1b[200~let a = 600\n:draw O\na + 66\x1b[201~", "666");
+    terminal.ask("nope", "input:1:1");
     terminal.close();
 }
 
@@ -148,8 +150,9 @@ fn commands_need_no_quotes_and_a_saved_session_runs_as_a_script() {
         ans.top // the note
         nope
         import "tools" as tools;
-        fn f(x) { 0 }
-        fn f(x) { x + 1 } let a = 20; f(a);
+        fn f(x) { 7 }
+        let early = f(1)
+        fn f(x) { x + 1 } let a = 13; f(a + early);
         tools::twice(ans)
         :why ethyl butyrate apple
         :save mine.rhai

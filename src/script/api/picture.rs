@@ -20,6 +20,8 @@ use crate::view::picture::{Drawing, MAX_DRAWINGS, Picture, Plot, Series};
 
 /// The most classes that one plot tells apart.
 const MAX_CLASSES: usize = 20;
+/// The length of an axis must be finite too.
+const MAX_NUMBER: f64 = 1e300;
 
 impl Value for Picture {
     const NAME: &str = "Picture";
@@ -60,6 +62,7 @@ fn classes<const N: usize>(
     rows: &Dynamic,
     columns: [&str; N],
     by: Option<&str>,
+    call: &NativeCallContext,
 ) -> Outcome<Vec<(String, Vec<[f64; N]>)>> {
     let table = export::table(rows)?;
     let table = by
@@ -74,7 +77,7 @@ fn classes<const N: usize>(
     let point = |row: &Vec<Cell>| {
         let numbers = places[..N]
             .iter()
-            .map(|&place| row[place].as_number().filter(|number| number.abs() < 1e300));
+            .map(|&place| row[place].as_number().filter(|number| number.is_finite()));
         Some((
             places
                 .get(N)
@@ -96,6 +99,19 @@ fn classes<const N: usize>(
         return fail(format!(
             "no row has a number in {}",
             columns.join(" and in ")
+        ));
+    }
+    let numbers = classes
+        .iter()
+        .flat_map(|class: &(String, Vec<[f64; N]>)| class.1.as_flattened());
+    if numbers.clone().any(|number| number.abs() > MAX_NUMBER) {
+        return fail(format!("a plot takes numbers up to {MAX_NUMBER:e}"));
+    }
+    let (plotted, all) = (numbers.count() / N, table.rows().len());
+    if plotted < all {
+        Context::of(call).job.warn(&format!(
+            "{} of {all} rows lack a number, and are not plotted",
+            all - plotted
         ));
     }
     OutOfRange::check_count("the number of classes", classes.len(), 1, MAX_CLASSES).or_throw()?;
@@ -237,7 +253,7 @@ pub mod functions {
         options: Map,
     ) -> Outcome<Picture> {
         let Classes { by } = Options::only(options, &Context::of(&call))?;
-        let series = classes(&table, [x, y], by.as_deref())?.into_iter();
+        let series = classes(&table, [x, y], by.as_deref(), &call)?.into_iter();
         let series = series.map(|(name, points)| Series {
             name,
             points: points.into_iter().map(Into::into).collect(),
@@ -269,7 +285,7 @@ pub mod functions {
     ) -> Outcome<Picture> {
         let Bins { bins } = Options::only(options, &Context::of(&call))?;
         OutOfRange::check_count("bins", bins, 1, 200).or_throw()?;
-        let values = classes(&table, [column], None)?.remove(0).1;
+        let values = classes(&table, [column], None, &call)?.remove(0).1;
         Ok(Picture::of_plot(
             format!("The number of rows by {column}"),
             Plot::histogram(values.as_flattened(), bins),
@@ -292,7 +308,7 @@ pub mod functions {
         options: Map,
     ) -> Outcome<Picture> {
         let Classes { by } = Options::only(options, &Context::of(&call))?;
-        let classes = classes(&table, [column], by.as_deref())?
+        let classes = classes(&table, [column], by.as_deref(), &call)?
             .into_iter()
             .map(|(name, values)| (name, values.into_flattened()));
         let by = by.map(|by| format!(", by {by}")).unwrap_or_default();

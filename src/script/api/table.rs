@@ -242,7 +242,10 @@ pub mod functions {
             .try_collect()?;
         let summaries = export::table(&summaries.into())?;
         let add = |table: Table, name: &String| {
-            Ok(table.with_column(name, summaries.column(name).or_throw()?.cloned().collect()))
+            Ok(table.with_column(
+                &free_name(name, table.columns()),
+                summaries.column(name).or_throw()?.cloned().collect(),
+            ))
         };
         summaries
             .columns()

@@ -132,8 +132,10 @@ impl Drawing {
         for (index, atom) in graph.atoms.iter().enumerate() {
             let (x, y) = at(index);
             // Hydrogens go on the side away from the bond.
-            let leftward = !links[index].is_empty()
-                && links[index].iter().all(|link| at(link.atom).0 > x + 1.0);
+            let leftward = match links[index].as_slice() {
+                [] => [element::O, element::S].contains(&atom.element),
+                links => links.iter().all(|link| at(link.atom).0 > x + 1.0),
+            };
             let (before, after) = label(atom, links[index].is_empty(), leftward);
             let mark = tone_of(index).map_or("", |tone| ["●", "○"][tone]);
             // A mark keeps the paint visible without colour.
@@ -162,6 +164,11 @@ fn label(atom: &Atom, alone: bool, leftward: bool) -> (String, String) {
         element::symbol(atom.element),
         ["⁻", "", "⁺"][(atom.charge.signum() + 1) as usize],
     );
+    let symbol = match (atom.element, atom.isotope) {
+        (element::H, 2) => "D",
+        (element::H, 3) => "T",
+        _ => symbol,
+    };
     if leftward {
         (hydrogens.to_owned(), format!("{symbol}{charge}"))
     } else {
