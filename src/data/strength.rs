@@ -34,6 +34,8 @@ pub struct Keywords {
     pub medium: Vec<String>,
     /// Grade 3.
     pub high: Vec<String>,
+    /// A phrase right after one of these says nothing.
+    pub negations: Vec<String>,
 }
 
 impl Default for Keywords {
@@ -53,12 +55,13 @@ impl Default for Keywords {
             low: list(&["faint", "weak", "very mild"]),
             medium: Vec::new(),
             high: list(&["strong", "intense", "powerful"]),
+            negations: list(&["not", "not very", "not so", "not too", "never", "less"]),
         }
     }
 }
 
 impl Keywords {
-    /// The grade of a description, if its first clause has the words of exactly one and no "not". Later clauses
+    /// The grade of a description, if its first clause has the words of exactly one. Later clauses
     /// are often about the taste or an impure sample.
     pub fn grade(&self, description: &str) -> Option<usize> {
         let spaced = |text: &str| {
@@ -71,16 +74,13 @@ impl Keywords {
             )
         };
         let clause = spaced(description.split(['.', ';']).next()?);
-        if [" not ", " never ", " neither "]
-            .iter()
-            .any(|negation| clause.contains(negation))
-        {
-            return None;
-        }
+        let says = |phrase: &String| {
+            let denied =
+                |negation: &String| clause.contains(&spaced(&format!("{negation} {phrase}")));
+            clause.contains(&spaced(phrase)) && !self.negations.iter().any(denied)
+        };
         let lists = [&self.odorless, &self.low, &self.medium, &self.high];
-        let said = lists
-            .into_iter()
-            .positions(|list| list.iter().any(|phrase| clause.contains(&spaced(phrase))));
+        let said = lists.into_iter().positions(|list| list.iter().any(says));
         match said.collect_vec()[..] {
             [grade] | [grade @ 0, ..] => Some(grade),
             _ => None,
@@ -205,7 +205,11 @@ pub fn public(folder: &Path, job: &Job) -> Result<Vec<Grading>, DataError> {
         );
     }
 
-    let keywords = Keywords::default();
+    // The rule of the reference table, against which the figures are compared, knows no negation.
+    let keywords = Keywords {
+        negations: Vec::new(),
+        ..Keywords::default()
+    };
     for (source, file, columns) in [
         (
             "leffingwell_text",

@@ -32,12 +32,13 @@ fn gradings(sources: &Dynamic, job: &Job) -> Outcome<Vec<Grading>> {
 #[export_module]
 pub mod functions {
     /// The grade of strength, 0 to 3, that the first clause of a description gives; or () if it has
-    /// the words of none, or of two, or a "not". Each option is an array of phrases:
+    /// the words of none, or of two. Each option is an array of phrases:
     ///
     /// - `odorless` ("odorless", "no odor", "very faint", "very weak"): these win over the others
     /// - `low` ("faint", "weak", "very mild")
     /// - `medium` (none)
     /// - `high` ("strong", "intense", "powerful")
+    /// - `negations` ("not", "not very", "not so", "not too", "never", "less"): these cancel the phrase after them
     ///
     /// ```rhai
     /// [grade("Powerful, garlic-like odor; weak taste"), grade("Pungent", #{ high: ["pungent"] })]
