@@ -20,6 +20,11 @@ pub fn pearson(a: &[f64], b: &[f64]) -> Option<f64> {
     (!a.iter().all_equal() && !b.iter().all_equal()).then(|| product(a, of_a, b, of_b) / scale)
 }
 
+/// Twice the mean rank of `value` among `sorted`, less one. Correlations ignore the scale and shift.
+fn rank(sorted: &[f64], value: f64) -> f64 {
+    (sorted.partition_point(|&x| x < value) + sorted.partition_point(|&x| x <= value)) as f64
+}
+
 /// Spearman's correlation, with tied values at their mean rank.
 pub fn spearman(a: &[f64], b: &[f64]) -> Option<f64> {
     let ranks = |values: &[f64]| {
@@ -28,10 +33,10 @@ pub fn spearman(a: &[f64], b: &[f64]) -> Option<f64> {
             .copied()
             .sorted_by(f64::total_cmp)
             .collect_vec();
-        let rank = |&value: &f64| {
-            sorted.partition_point(|&x| x < value) + sorted.partition_point(|&x| x <= value)
-        };
-        values.iter().map(|value| rank(value) as f64).collect_vec()
+        values
+            .iter()
+            .map(|&value| rank(&sorted, value))
+            .collect_vec()
     };
     pearson(&ranks(a), &ranks(b))
 }
@@ -56,11 +61,9 @@ pub fn ordinal_alpha(units: &[Vec<f64>]) -> Option<f64> {
         .sorted_by(f64::total_cmp)
         .collect_vec();
     // The ordinal distance between two grades is the difference of their mean ranks.
-    let rank = |&grade: &f64| {
-        (all.partition_point(|&x| x < grade) + all.partition_point(|&x| x <= grade)) as f64
-    };
     let scatter = |grades: &[f64]| {
-        let (ranks, count) = (grades.iter().map(rank).collect_vec(), grades.len() as f64);
+        let ranks = grades.iter().map(|&grade| rank(&all, grade)).collect_vec();
+        let count = grades.len() as f64;
         let centre = mean(&ranks);
         ranks
             .iter()

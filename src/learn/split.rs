@@ -8,6 +8,17 @@ use rand::seq::SliceRandom;
 
 use crate::host::random::stream;
 
+/// At most `most` of `rows` rows, taken at even steps along the order of their scores.
+pub fn evenly(rows: usize, most: usize, score: impl Fn(usize) -> f64) -> Vec<usize> {
+    let order = (0..rows)
+        .sorted_by(|&a, &b| score(a).total_cmp(&score(b)))
+        .collect_vec();
+    let count = most.min(rows);
+    (0..count)
+        .map(|place| order[(2 * place + 1) * rows / (2 * count)])
+        .collect()
+}
+
 /// A part for each row of `labels`, such that part `i` has about `shares[i]` of the rows and of each
 /// label. Rows with the same number in `groups` stay together.
 ///

@@ -15,7 +15,7 @@ use crate::data::{Dataset, Part};
 use crate::host::Job;
 use crate::learn::OutOfRange;
 use crate::learn::metrics::{auroc, mean};
-use crate::learn::split::stratify;
+use crate::learn::split::{evenly, stratify};
 use crate::learn::threshold::Rule;
 
 /// The number of folds for a data set that has none of its own.
@@ -322,13 +322,7 @@ impl Recipe {
         };
         // Evenly along the scores, so that the background's mean score is the training set's.
         let scores = held_out.cases.scores.column(0);
-        let order = (0..scores.len())
-            .sorted_by(|&a, &b| scores[a].total_cmp(&scores[b]))
-            .collect_vec();
-        let count = BACKGROUND.min(order.len());
-        let background = (0..count)
-            .map(|place| order[(2 * place + 1) * order.len() / (2 * count)])
-            .collect_vec();
+        let background = evenly(scores.len(), BACKGROUND, |row| scores[row]);
         let description = Description {
             labels: course.labels.iter().enumerate().map(label).collect(),
             target: data.target().cloned(),

@@ -15,6 +15,7 @@ use crate::learn::cluster::Kinship;
 use crate::learn::grades::spearman;
 use crate::learn::metrics::mean;
 use crate::learn::scaler::Scaler;
+use crate::learn::split::evenly;
 use crate::model::{self, Column, Model, Output};
 use crate::table::{Cell, Table, free_name};
 
@@ -106,13 +107,8 @@ impl Importance {
             known.map_or(predictions[row].scores[index], |known| known[row])
         });
         // Evenly along the classes, so that each has its share.
-        let order = (0..molecules.len())
-            .sorted_by(|&a, &b| score(a).total_cmp(&score(b)))
-            .collect_vec();
-        let count = options.molecules.min(order.len());
-        let chosen = (0..count)
-            .map(|place| order[(2 * place + 1) * order.len() / (2 * count)])
-            .collect_vec();
+        let chosen = evenly(molecules.len(), options.molecules, score);
+        let count = chosen.len();
 
         let reader = model.trained().filter(|_| players == Players::Features);
         let features = reader

@@ -51,6 +51,11 @@ pub fn molecules(value: &Dynamic, job: &Job) -> Outcome<Option<Vec<Molecule>>> {
     read.into_iter().try_collect().map(Some)
 }
 
+/// The molecules of a collection, or the one molecule that `value` is.
+pub fn one_or_more(value: &Dynamic, job: &Job) -> Outcome<Vec<Molecule>> {
+    molecules(value, job)?.map_or_else(|| molecule(value).map(|one| vec![one]), Ok)
+}
+
 /// The rows that molecules come in, if they do: a data set's, a table's, or maps.
 pub fn rows(value: &Dynamic) -> Option<Table> {
     let maps = value

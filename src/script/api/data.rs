@@ -171,8 +171,7 @@ pub mod functions {
     ) -> Outcome<Dataset> {
         let context = Context::of(&call);
         let Likeness { similarity } = Options::only(options, &context)?;
-        let others = arguments::molecules(&others, &context.job)?
-            .map_or_else(|| arguments::molecule(&others).map(|one| vec![one]), Ok)?;
+        let others = arguments::one_or_more(&others, &context.job)?;
         data.unlike(&others, similarity, &context.job).or_throw()
     }
 

@@ -1,7 +1,7 @@
 //! Showing and saving results, help, and ending a script.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rhai::plugin::*;
 use rhai::{INT, Map};
@@ -16,17 +16,10 @@ use crate::view::html;
 use crate::view::picture::Picture;
 use crate::view::terminal::Layout;
 
-/// How often a sleep looks for Ctrl-C.
-const POLL: Duration = Duration::from_millis(20);
-
 /// Rhai's own `sleep` cannot be interrupted.
 fn pause(call: &NativeCallContext, seconds: f64) -> Outcome<()> {
-    let (start, job) = (Instant::now(), &Context::of(call).job);
-    while start.elapsed().as_secs_f64() < seconds {
-        job.check().or_throw()?;
-        std::thread::sleep(POLL);
-    }
-    Ok(())
+    let duration = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+    Context::of(call).job.sleep(duration).or_throw()
 }
 
 #[export_module]

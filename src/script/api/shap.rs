@@ -155,8 +155,7 @@ pub mod functions {
                 prediction,
             };
             let background = background.map(|given| {
-                let molecules = arguments::molecules(&given, job)?
-                    .map_or_else(|| arguments::molecule(&given).map(|one| vec![one]), Ok)?;
+                let molecules = arguments::one_or_more(&given, job)?;
                 Background::given(model, &molecules, arguments::rows(&given).as_ref(), job)
                     .or_throw()
             });
