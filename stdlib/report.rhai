@@ -17,7 +17,7 @@ fn report(subject, path, options) {
     if !path.to_lower().ends_with(".html") {
         throw `a report is an HTML page: end its name in .html`;
     }
-    let page = if type_of(subject) == "string" && subject in model(options.get("model") ?? "scent").labels {
+    let page = if type_of(subject) == "string" && is_scent(subject, options.get("model")) {
         why_scent(subject, options)
     } else if type_of(subject) in ["string", "Molecule"] {
         profile(subject, options)
@@ -37,4 +37,8 @@ private fn profile(molecule, options) {
         parts.push(why(molecule, "strength", options));
     }
     document(#{}, parts)
+}
+
+private fn is_scent(name, chosen) {
+    if chosen == () { name in model("scent").labels || name in model("perfumery").labels } else { name in model(chosen).labels }
 }

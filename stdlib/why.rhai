@@ -13,7 +13,7 @@ fn why(molecule, label) {
 /// `note`; for a note also `probability`, `threshold` and `present`, and otherwise `grade` and `shap`.
 /// It takes the options of `neighbors` and `summarize`, and:
 ///
-/// - `model` ("scent", or "strength" for that label): a model, or its name or path
+/// - `model` (the bundled one that has the label): a model, or its name or path
 /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
 /// - `count` (3): the most counterfactuals in each direction
 ///
@@ -22,8 +22,8 @@ fn why(molecule, label) {
 /// ```
 fn why(molecule, label, options) {
     let molecule = mol(molecule);
-    let of_strength = type_of(label) == "string" && label.to_lower() == "strength";
-    let nose = model(options.remove("model") ?? if of_strength { "strength" } else { "scent" });
+    let nose = model(options.remove("model") ?? model_for(label));
+    let edits = options.remove("edits") ?? !["method", "space", "library"].some(|name| name in options);
     let features = options.remove("features") ?? "groups";
     let count = options.remove("count") ?? 3;
     let style = options.take_style();
@@ -33,7 +33,7 @@ fn why(molecule, label, options) {
 
     let space = molecule.neighbors(options);
     let fit = nose.lime(molecule, label, #{ space: space, features: features });
-    let flips = nose.counterfactuals(molecule, label, #{ space: space, count: count });
+    let flips = nose.counterfactuals(molecule, label, #{ space: space, count: count, edits: edits });
     let parts = [fit, flips];
     let fields = #{ molecule: molecule, label: fit.label, score: score, findings: fit.findings, counterfactuals: flips };
     if fit.present == () {

@@ -11,13 +11,13 @@ fn why_scent(label, other) {
 /// separates the two. The result has the fields `findings`, `text`, `writer` and `note`, and those
 /// of a Scent or a Contrast. It takes the options of `explain_scent` and `summarize`, and:
 ///
-/// - `model` ("scent"): a model, or its name or path
+/// - `model` (the bundled one that has the scent): a model, or its name or path
 ///
 /// ```rhai
 /// why_scent("coconut")
 /// ```
 fn why_scent(label, other, options) {
-    let nose = model(options.remove("model") ?? "scent");
+    let nose = model(options.remove("model") ?? model_for([label, other]));
     let style = options.take_style();
     if other == () {
         let scent = nose.explain_scent(label, options);
@@ -42,7 +42,7 @@ fn why_scents() {
 /// why_scents(#{ labels: ["smoky", "musk"], length: "short" })
 /// ```
 fn why_scents(options) {
-    let nose = model(options.remove("model") ?? "scent");
+    let nose = model(options.remove("model") ?? model_for(options.get("labels")));
     let style = options.take_style();
     let scents = nose.explain_scents(options);
     let parts = [

@@ -168,16 +168,24 @@ impl Fingerprint {
     }
 
     pub(super) fn tanimoto(&self, other: &Self) -> f64 {
-        let pairs = (self.features.iter()).merge_join_by(&other.features, |a, b| a.id.cmp(&b.id));
-        let (shared, all) = pairs.fold((0, 0), |(shared, all), pair| match pair {
-            EitherOrBoth::Both(a, b) => (shared + a.count.min(b.count), all + a.count.max(b.count)),
-            EitherOrBoth::Left(one) | EitherOrBoth::Right(one) => (shared, all + one.count),
-        });
-        if all == 0 {
-            0.0
-        } else {
-            f64::from(shared) / f64::from(all)
-        }
+        tanimoto(
+            self.features.iter().copied(),
+            other.features.iter().copied(),
+        )
+    }
+}
+
+/// The Tanimoto similarity of two lists of features, each in the order of the identifiers.
+pub fn tanimoto(a: impl Iterator<Item = Count>, b: impl Iterator<Item = Count>) -> f64 {
+    let pairs = a.merge_join_by(b, |a, b| a.id.cmp(&b.id));
+    let (shared, all) = pairs.fold((0, 0), |(shared, all), pair| match pair {
+        EitherOrBoth::Both(a, b) => (shared + a.count.min(b.count), all + a.count.max(b.count)),
+        EitherOrBoth::Left(one) | EitherOrBoth::Right(one) => (shared, all + one.count),
+    });
+    if all == 0 {
+        0.0
+    } else {
+        f64::from(shared) / f64::from(all)
     }
 }
 

@@ -112,6 +112,48 @@ impl Graph {
         parts.chain([charge]).collect()
     }
 
+    /// A hash of its constitution and the configuration of its double bonds, which depends neither on
+    /// the order of the atoms nor on the version of RDKit. Model files hold it.
+    pub fn signature(&self) -> u32 {
+        let mix = |value: u64| {
+            let value = (value ^ value >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            value ^ value >> 29
+        };
+        let kind = |atom: &Atom| {
+            mix(u64::from_le_bytes([
+                atom.element,
+                atom.hydrogens,
+                atom.charge as u8,
+                atom.smallest_ring,
+                0,
+                0,
+                0,
+                0,
+            ]))
+        };
+        let mut states: Vec<u64> = self.atoms.iter().map(kind).collect();
+        for _ in 0..self.atoms.len() {
+            let mut next = states.clone();
+            for bond in &self.bonds {
+                let (a, b) = bond.ends();
+                let kind = u64::from_le_bytes([
+                    bond.order,
+                    bond.aromatic.into(),
+                    bond.geometry.repr,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                ]);
+                next[a] = next[a].wrapping_add(mix(states[b] ^ kind));
+                next[b] = next[b].wrapping_add(mix(states[a] ^ kind));
+            }
+            states = next.into_iter().map(mix).collect();
+        }
+        states.into_iter().fold(0, u64::wrapping_add) as u32
+    }
+
     /// The graphs that differ from this one in the configuration of one double bond.
     pub fn geometric_isomers(&self) -> Vec<Self> {
         let specified = |&bond: &usize| self.bonds[bond].geometry != Geometry::Unspecified;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{ChemError, Molecule, Pattern, bundled_rows};
+use crate::host::suggest::nearest;
 
 /// A named substructure.
 #[derive(Debug)]
@@ -56,6 +57,18 @@ pub fn all() -> &'static [Group] {
 /// The group with this name.
 pub fn named(name: &str) -> Option<&'static Group> {
     all().iter().find(|group| group.name == name)
+}
+
+/// The pattern that a group's name or a SMARTS stands for.
+pub fn pattern(text: &str) -> Result<Pattern, ChemError> {
+    let advised = |error: ChemError| match nearest(text, all().iter().map(|group| group.name)) {
+        Some(name) => ChemError::Argument(format!("{error}; did you mean the group \"{name}\"?")),
+        None => error,
+    };
+    named(text).map_or_else(
+        || Pattern::new(text).map_err(advised),
+        |group| Ok(group.pattern.clone()),
+    )
 }
 
 /// The indices of the groups more general than group `index`, nearest first.

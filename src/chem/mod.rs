@@ -16,12 +16,13 @@ mod paths;
 mod pattern;
 mod rdkit;
 pub mod selfies;
+mod sketch;
 pub mod smiles;
 mod topological;
 
 pub use environment::Fragment;
 pub use error::ChemError;
-pub use fingerprint::{Fingerprint, MorganOptions};
+pub use fingerprint::{Fingerprint, MorganOptions, tanimoto};
 pub use graph::{Graph, Link};
 pub use molecule::Molecule;
 pub use pattern::Pattern;
@@ -29,6 +30,7 @@ pub use rdkit::version as rdkit_version;
 pub use rdkit::{
     Atom, Bond, Chirality, Count, Environment, Geometry, Highlight, Hybridization, Slant,
 };
+pub use sketch::Sketch;
 
 /// The rows of a bundled tab-separated table, without its header and `#` comments.
 ///

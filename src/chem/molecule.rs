@@ -102,6 +102,9 @@ impl Molecule {
 
     /// The same molecule with no stereochemistry.
     pub fn without_stereo(&self) -> Result<Self, ChemError> {
+        if !self.smiles().contains(['@', '/', '\\']) {
+            return Ok(self.clone());
+        }
         Self::from_smiles(&self.smiles().replace(['@', '/', '\\'], ""))
     }
 }

@@ -65,8 +65,17 @@ impl Pattern {
 
     /// The atoms of each match, in the order of the pattern.
     pub fn matches_in(&self, molecule: &Molecule) -> Result<Vec<Vec<usize>>, ChemError> {
+        self.find(molecule, true)
+    }
+
+    /// The same, with every way in which the pattern can lie on one set of atoms.
+    pub fn mappings_in(&self, molecule: &Molecule) -> Result<Vec<Vec<usize>>, ChemError> {
+        self.find(molecule, false)
+    }
+
+    fn find(&self, molecule: &Molecule, distinct: bool) -> Result<Vec<Vec<usize>>, ChemError> {
         self.with_query(|query| {
-            let atoms = molecule.rdkit()?.matches(query, MAX_MATCHES)?;
+            let atoms = molecule.rdkit()?.matches(query, MAX_MATCHES, distinct)?;
             let matches = atoms.chunks(query.size().max(1) as usize);
             let indices = |atoms: &[u32]| atoms.iter().map(|&atom| atom as usize).collect();
             Ok(matches.map(indices).collect())

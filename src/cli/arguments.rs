@@ -8,7 +8,7 @@ use rhai::Dynamic;
 use serde_json::json;
 
 use crate::host::files::{self, FileError};
-use crate::model::bundled::SCENT;
+
 use crate::script::Format;
 use crate::text::{Audience, Length};
 
@@ -102,7 +102,7 @@ pub struct Predict {
     /// A CSV file with a smiles column, or - for standard input
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// A bundled model's name, or a model file [default: scent and strength]
+    /// A bundled model's name, or a model file [default: scent, strength, volatility and tenacity]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
 }
@@ -119,8 +119,8 @@ pub struct Scent {
     #[arg(long, value_name = "LABEL", conflicts_with = "all")]
     pub versus: Option<String>,
     /// A bundled model's name, or a model file
-    #[arg(long, value_name = "NAME|PATH", default_value = SCENT)]
-    pub model: String,
+    #[arg(long, value_name = "NAME|PATH")]
+    pub model: Option<String>,
     /// Write an HTML page with drawings and plots instead
     #[arg(long, value_name = "FILE")]
     pub report: Option<String>,

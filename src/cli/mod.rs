@@ -14,7 +14,7 @@ use rhai::Dynamic;
 
 use self::arguments::{Arguments, Command, DataCommand};
 use self::stdout::Stdout;
-use crate::data::{catalog, resolve};
+use crate::data::{catalog, known, resolve};
 use crate::host::{Job, Settings, files};
 use crate::repl;
 use crate::script::{Console, Format, ScriptError, Session};
@@ -63,6 +63,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             .num_threads(threads.into())
             .build_global()?;
     }
+    known::consult(&settings);
     let all_scents = matches!(&command, Some(Command::Scent(scent)) if scent.all);
     let format = format.unwrap_or(if all_scents {
         Format::Markdown
@@ -117,7 +118,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
                 .chain(scent.versus)
                 .map(Dynamic::from);
             let arguments = labels
-                .chain([scent.wording.options(Some(scent.model))?.into()])
+                .chain([scent.wording.options(scent.model)?.into()])
                 .collect();
             match scent.report {
                 Some(path) => session.call(

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use super::arguments::Predict;
 use super::stdout::Stdout;
 use super::{Failure, error_line};
-use crate::data::resolve;
+use crate::data::molecule_in;
 use crate::host::Job;
 use crate::model::{self, Model, Output, Panel, Prediction, bundled};
 use crate::script::Format;
 use crate::table::csv::{Row, Sheet};
 use crate::table::{Cell, Table, free_name};
 use crate::text::english::counted;
-use crate::view::View;
+use crate::view::{View, brief};
 
 /// The most notes in one row of the table for reading.
 const MAX_NOTES: usize = 6;
@@ -25,7 +25,7 @@ pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> 
     let names = request
         .model
         .as_deref()
-        .map_or(vec![bundled::SCENT, bundled::STRENGTH], |name| vec![name]);
+        .map_or(bundled::USUAL.to_vec(), |name| vec![name]);
     let model = &Panel::new(names.into_iter().map(bundled::open).try_collect()?)?;
     let (sheet, column) = match &request.input {
         Some(path) => {
@@ -96,12 +96,9 @@ fn predict(
     column: usize,
     job: &Job,
 ) -> Result<Vec<Result<Prediction, String>>, Failure> {
-    let read =
-        job.stage("Reading molecules", sheet.rows.len())
-            .map(&sheet.rows, |row| match &row.fault {
-                Some(fault) => Err(fault.clone()),
-                None => resolve(&row.fields[column]).map_err(|error| error.to_string()),
-            })?;
+    let read = job
+        .stage("Reading molecules", sheet.rows.len())
+        .map(&sheet.rows, |row| molecule_in(row, column))?;
     let molecules = read.iter().flatten().cloned().collect_vec();
     let rows = sheet.table().take(read.iter().positions(Result::is_ok));
     let mut predictions = model::predict(model, &molecules, Some(&rows), job)?.into_iter();
@@ -174,11 +171,7 @@ fn digest(sheet: &Sheet, model: &dyn Model, results: &[Result<Prediction, String
             .notes()
             .take(MAX_NOTES)
             .map(|(output, score)| format!("{} {score:.2}", output.label));
-        let number = |(output, score): (&Output, f64)| {
-            output
-                .level(score)
-                .map_or(score.into(), |level| format!("{level} {score:.2}").into())
-        };
+        let number = |(output, score): (&Output, f64)| Cell::from(brief(output, score));
         labels
             .first()
             .map(|_| notes.collect())

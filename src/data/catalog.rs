@@ -11,11 +11,21 @@ use crate::host::{Job, Settings, Unit, http};
 use crate::table::Table;
 use crate::table::csv::{Row, Sheet};
 
-/// Pyrfume's archive, at a fixed commit. It is the data folder's `pyrfume/`.
-const PYRFUME: &str = "https://raw.githubusercontent.com/pyrfume/pyrfume-data/8054ea98ed675005ec10e67359902f500e4911b0/";
-
-/// The DREAM challenge's, likewise. It is the data folder's `dream/`.
-const DREAM: &str = "https://raw.githubusercontent.com/dream-olfaction/olfaction-prediction/fb47cb343cdfd5cd8b06b33161dfa8b82c0319c6/data/";
+/// Where each folder of the data folder comes from, at a fixed commit.
+const ORIGINS: [(&str, &str); 3] = [
+    (
+        "pyrfume/",
+        "https://raw.githubusercontent.com/pyrfume/pyrfume-data/8054ea98ed675005ec10e67359902f500e4911b0/",
+    ),
+    (
+        "dream/",
+        "https://raw.githubusercontent.com/dream-olfaction/olfaction-prediction/fb47cb343cdfd5cd8b06b33161dfa8b82c0319c6/data/",
+    ),
+    (
+        "openpom/",
+        "https://raw.githubusercontent.com/BioMachineLearning/openpom/d0c011c65fcaa1e1cc6f093a698ef1a8e5758306/openpom/data/curated_datasets/",
+    ),
+];
 
 /// A public data set.
 #[derive(Debug)]
@@ -50,6 +60,16 @@ pub(super) mod files {
         path: "pyrfume/leffingwell/leffingwell_data.csv",
         bytes: 596_695,
         sha256: "b8ff52ccec8a5a467142525266c0168d9bef5594787b561731addd40a2d9d2e9",
+    };
+    pub const LEFFINGWELL_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/leffingwell/molecules.csv",
+        bytes: 297_936,
+        sha256: "a06841a275c35b9db9253a24ac913ad97bf39f2c778e4f8a5c4df641e7dc0fa6",
+    };
+    pub const GSLF: SourceFile = SourceFile {
+        path: "openpom/curated_GS_LF_merged_4983.csv",
+        bytes: 1_647_971,
+        sha256: "0c18b6e9f0f99b772203ba4da30a96b3d60db700349376cbafe23512a9baa704",
     };
     pub const MAYHEW: SourceFile = SourceFile {
         path: "pyrfume/mayhew_2022/behavior_1.csv",
@@ -102,7 +122,7 @@ pub const STRENGTH: Source = Source {
     name: "strength",
     content: "1,865 molecules graded from odorless to high, curated from four sources",
     credit: "Mayhew et al., PNAS 2022; The Good Scents Company, via Contrebande Labs; J. Leffingwell; S. Arctander; all via Pyrfume",
-    terms: "copyright The Good Scents Company, and CC BY-NC: non-commercial use only",
+    terms: GOODSCENTS_TERMS,
     files: &[
         files::MAYHEW,
         files::GOODSCENTS_MOLECULES,
@@ -122,8 +142,67 @@ pub const KELLER: Source = Source {
     files: &[files::KELLER_MOLECULES, files::KELLER_RATINGS],
 };
 
+const GOODSCENTS_TERMS: &str =
+    "copyright The Good Scents Company, and CC BY-NC: non-commercial use only";
+
+/// The labels of Good Scents and Leffingwell, as OpenPOM merged them.
+pub const GSLF: Source = Source {
+    name: "gslf",
+    content: "4,983 materials with 138 labels, from Good Scents and Leffingwell; 140 mixtures and salts are left out",
+    credit: "The Good Scents Company; J. Leffingwell; merged by the OpenPOM project",
+    terms: GOODSCENTS_TERMS,
+    files: &[files::GSLF],
+};
+
+/// Measured vapor pressures.
+pub const VOLATILITY: Source = Source {
+    name: "volatility",
+    content: "measured vapor pressures of organic molecules",
+    credit: "Mayhew et al., PNAS 2022, via Pyrfume",
+    terms: "those of its authors",
+    files: &[files::MAYHEW],
+};
+
+/// How long materials last on a blotter.
+pub const TENACITY: Source = Source {
+    name: "tenacity",
+    content: "top, heart and base notes, from hours on a blotter",
+    credit: "The Good Scents Company, via Contrebande Labs and Pyrfume",
+    terms: GOODSCENTS_TERMS,
+    files: &[
+        files::GOODSCENTS_MOLECULES,
+        files::GOODSCENTS_STIMULI,
+        files::GOODSCENTS_ODORS,
+    ],
+};
+
+/// The files that give names, CAS numbers and recorded notes.
+pub const KNOWN: Source = Source {
+    name: "known",
+    content: "the names, CAS numbers and recorded notes of the odorants in these sources",
+    credit: "The Good Scents Company; J. Leffingwell; S. Arctander; Keller and Vosshall; all via Pyrfume",
+    terms: GOODSCENTS_TERMS,
+    files: &[
+        files::GOODSCENTS_MOLECULES,
+        files::GOODSCENTS_STIMULI,
+        files::GOODSCENTS_ODORS,
+        files::LEFFINGWELL,
+        files::LEFFINGWELL_MOLECULES,
+        files::KELLER_MOLECULES,
+        files::ARCTANDER,
+    ],
+};
+
 /// Every data set that can be fetched.
-pub const SOURCES: [Source; 3] = [LEFFINGWELL, STRENGTH, KELLER];
+pub const SOURCES: [Source; 7] = [
+    LEFFINGWELL,
+    GSLF,
+    STRENGTH,
+    KELLER,
+    VOLATILITY,
+    TENACITY,
+    KNOWN,
+];
 
 /// The data set with this name.
 pub fn find(name: &str) -> Result<&'static Source, DataError> {
@@ -214,10 +293,12 @@ impl Source {
         for file in &files {
             let url = match &settings.data_mirror {
                 Some(mirror) => format!("{}/{}", mirror.trim_end_matches('/'), file.path),
-                None => match file.path.strip_prefix("dream/") {
-                    Some(name) => format!("{DREAM}{name}"),
-                    None => file.path.replacen("pyrfume/", PYRFUME, 1),
-                },
+                None => ORIGINS
+                    .iter()
+                    .find_map(|(folder, origin)| {
+                        Some(format!("{origin}{}", file.path.strip_prefix(folder)?))
+                    })
+                    .expect("each file should have an origin"),
             };
             let body = http::download(&url, file.bytes, &stage)?;
             if !file.is(&body) {

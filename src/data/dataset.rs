@@ -30,6 +30,8 @@ pub struct Target {
     pub name: String,
     /// If it is a grade, the name of each from 0 up.
     pub levels: Vec<String>,
+    /// Its unit. One that starts with "log10 " is also shown without the logarithm.
+    pub unit: Option<String>,
 }
 
 /// One molecule, and what is known of it.
@@ -222,6 +224,13 @@ impl Dataset {
                 self.name
             ))),
             records => Ok(self.with(name, records)),
+        }
+    }
+
+    pub(super) fn renamed(self, name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..self
         }
     }
 

@@ -4,15 +4,17 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::catalog::{self, KELLER, LEFFINGWELL, files};
+use super::catalog::{self, GSLF, KELLER, LEFFINGWELL, files};
 use super::own::{TargetOptions, gather};
-use super::{DataError, Dataset, strength};
-use crate::host::suggest::hint;
+use super::{DataError, Dataset, known, physical, strength};
 use crate::host::{Job, Settings};
 use crate::learn::metrics::mean;
 use crate::table::csv::Sheet;
 use crate::table::{Cell, Table};
 
+/// GS-LF has no published split. Ours is fixed, because the bundled model must not see its test side.
+const GSLF_SEED: u64 = 0;
+const GSLF_TEST_SHARE: f64 = 0.1;
 /// The dilution at which the most molecules were rated.
 const KELLER_DILUTION: &str = "1/1,000";
 
@@ -25,31 +27,53 @@ pub fn load(
     settings: &Settings,
     job: &Job,
 ) -> Result<Dataset, DataError> {
-    let (path, folder, public) = (Path::new(name), &settings.data, name.to_lowercase());
-    let mut options = options.clone();
-    let table = if public == LEFFINGWELL.name {
-        leffingwell(folder)?
-    } else if public == catalog::STRENGTH.name {
-        strength::merge(&strength::public(folder, job)?)
-    } else if public == KELLER.name {
-        options.target.get_or_insert_with(|| "intensity".to_owned());
-        keller(folder)?
-    } else if path.extension().is_some() || path.is_file() {
+    let (path, folder) = (Path::new(name), &settings.data);
+    if catalog::find(name).is_err() && (path.extension().is_some() || path.is_file()) {
         // The name goes into model files, which should not tell where the user keeps things.
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        return gather(&name, &Sheet::read(path)?, &options, job);
-    } else {
-        let hint = hint(
-            name,
-            [LEFFINGWELL.name, catalog::STRENGTH.name, KELLER.name],
-        );
-        return Err(DataError::Unknown {
-            name: name.to_owned(),
-            hint,
-        });
+        return gather(&name, &Sheet::read(path)?, options, job);
+    }
+    let (name, mut options) = (catalog::find(name)?.name, options.clone());
+    let mut predict = |target: &str, levels: &[&str], unit: Option<&str>| {
+        if options.target.is_none() {
+            options.target = Some(target.to_owned());
+            options.levels = levels.iter().map(|&level| level.to_owned()).collect();
+            options.unit = unit.map(str::to_owned);
+        }
     };
-    // That two stereoisomers have one SMILES in a public file is nothing that a user can mend.
-    gather(&public, &Sheet::of(&public, &table), &options, &job.quiet())
+    let table = match name {
+        "leffingwell" => leffingwell(folder)?,
+        "gslf" => gslf(folder)?,
+        "strength" => strength::merge(&strength::public(folder, job)?),
+        "keller" => {
+            predict("intensity", &[], None);
+            keller(folder)?
+        }
+        "volatility" => {
+            predict(name, &[], Some(physical::PRESSURE));
+            physical::volatility(folder)?
+        }
+        "tenacity" => {
+            predict(name, &physical::NOTES, None);
+            physical::tenacity(folder)?
+        }
+        _ => known::Archive::open(settings)?.table(),
+    };
+    // That a public file has salts, or gives two stereoisomers one SMILES, is nothing that a user can mend.
+    let data = gather(name, &Sheet::of(name, &table), &options, &job.quiet())?;
+    if name == GSLF.name {
+        Ok(data.split(GSLF_TEST_SHARE, GSLF_SEED, job)?.renamed(name))
+    } else {
+        Ok(data)
+    }
+}
+
+fn gslf(folder: &Path) -> Result<Table, DataError> {
+    let rows = GSLF.columns(&files::GSLF, folder, ["nonStereoSMILES", "descriptors"])?;
+    Ok(Table::new(
+        ["smiles", "labels"],
+        rows.into_iter().map(|row| row.map(Cell::from)),
+    ))
 }
 
 fn leffingwell(folder: &Path) -> Result<Table, DataError> {

@@ -2,9 +2,14 @@
 
 pub mod catalog;
 mod dataset;
+mod goodscents;
+pub mod known;
+mod library;
 mod load;
 pub mod odorants;
 mod own;
+mod physical;
+pub mod pubchem;
 mod resolve;
 mod split;
 pub mod strength;
@@ -12,9 +17,10 @@ pub mod strength;
 use std::path::PathBuf;
 
 pub use dataset::{Dataset, Part, Record, Target};
+pub use library::Library;
 pub use load::load;
-pub use own::{TargetOptions, gather};
-pub use resolve::{ResolveError, resolve};
+pub use own::{TargetOptions, gather, structure_column};
+pub use resolve::{ResolveError, molecule_in, resolve};
 pub use split::ALIKE;
 
 use crate::chem::ChemError;

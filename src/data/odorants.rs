@@ -79,12 +79,12 @@ pub fn with_cas(cas: &str) -> Option<&'static Odorant> {
 
 /// The odorant with exactly this structure.
 pub fn identify(molecule: &Molecule) -> Option<&'static Odorant> {
-    BY_STRUCTURE.get(molecule.smiles()).copied()
+    with_smiles(molecule.smiles())
 }
 
-/// A molecule's name if it is a bundled odorant, or else its SMILES.
-pub fn name_or_smiles(molecule: &Molecule) -> &str {
-    identify(molecule).map_or(molecule.smiles(), |odorant| odorant.name)
+/// The odorant with this canonical SMILES.
+pub(super) fn with_smiles(smiles: &str) -> Option<&'static Odorant> {
+    BY_STRUCTURE.get(smiles).copied()
 }
 
 /// Every odorant, as a table.
@@ -102,7 +102,7 @@ pub fn table() -> Table {
 }
 
 /// A name's letters and digits, with Greek letters and the sign of rotation spelled out.
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     let spelled = [
         ("α", "alpha"),
         ("β", "beta"),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::strength::{LEVELS, STRENGTH};
-use super::{DataError, Dataset, Part, Record, Target, resolve};
+use super::{DataError, Dataset, Part, Record, Target, molecule_in};
 use crate::host::Job;
 use crate::host::suggest::excerpt;
 use crate::learn::OutOfRange;
@@ -24,13 +24,36 @@ pub struct TargetOptions {
     pub target: Option<String>,
     /// The names of the grades, from 0 up.
     pub levels: Vec<String>,
+    /// The unit of a number.
+    pub unit: Option<String>,
+    /// The columns of yes and no that are labels. If absent, and there is no other target, all such are.
+    pub labels: Vec<String>,
+    /// The column that holds the molecules.
+    pub column: Option<String>,
 }
 
 /// How the column to be predicted is read.
 enum Reading {
-    Labels,
-    YesOrNo(String),
-    Number(Target),
+    /// A list of labels.
+    Labels(usize),
+    /// A column for each label.
+    Marks(Vec<(usize, String)>),
+    YesOrNo(usize, String),
+    Number(usize, Target),
+}
+
+/// The names under which a column of molecules is looked for, in order.
+const STRUCTURES: [&str; 4] = ["smiles", "structure", "cas", "name"];
+/// The columns that are never labels.
+const RESERVED: [&str; 4] = ["name", "split", "fold", "group"];
+
+/// In a column for one label, a cross is a yes and a blank is a no.
+fn mark(text: &str) -> Option<bool> {
+    match text.trim() {
+        "" => Some(false),
+        "x" | "X" => Some(true),
+        other => yes_or_no(other),
+    }
 }
 
 fn yes_or_no(text: &str) -> Option<bool> {
@@ -42,20 +65,61 @@ fn yes_or_no(text: &str) -> Option<bool> {
 }
 
 impl Reading {
-    fn of(sheet: &Sheet, options: &TargetOptions) -> Result<(usize, Self), DataError> {
-        let graded = sheet.find("labels").is_none() && sheet.find(STRENGTH).is_some();
+    fn of_labels(sheet: &Sheet, options: &TargetOptions) -> Result<Self, DataError> {
+        if !options.levels.is_empty() {
+            return Err(DataError::Unusable(
+                "levels need a target: the column that holds the grades".to_owned(),
+            ));
+        }
+        let marks = |columns: Vec<usize>| {
+            Self::Marks(
+                columns
+                    .into_iter()
+                    .map(|column| (column, sheet.columns[column].trim().to_lowercase()))
+                    .collect(),
+            )
+        };
+        let named: Vec<usize> = options
+            .labels
+            .iter()
+            .map(|name| sheet.require(name.trim()))
+            .try_collect()?;
+        let marked = |&column: &usize| {
+            let cells = || sheet.rows.iter().map(|row| mark(&row.fields[column]));
+            // A stray word spoils its own row, not the column.
+            let strays = cells().filter(Option::is_none).count();
+            10 * strays <= sheet.rows.len()
+                && cells().contains(&Some(true))
+                && !RESERVED.iter().any(|name| sheet.find(name) == Some(column))
+        };
+        match named[..] {
+            [] => {}
+            [column] if !marked(&column) => return Ok(Self::Labels(column)),
+            _ => return Ok(marks(named)),
+        }
+        match (
+            sheet.require("labels"),
+            (0..sheet.columns.len()).filter(marked).collect_vec(),
+        ) {
+            (Ok(column), _) => Ok(Self::Labels(column)),
+            (Err(error), none) if none.is_empty() => Err(DataError::Unusable(format!(
+                "{error}, and no column is of yes and no; the option `target` names another column to predict"
+            ))),
+            (Err(_), columns) => Ok(marks(columns)),
+        }
+    }
+
+    fn of(sheet: &Sheet, options: &TargetOptions) -> Result<Self, DataError> {
+        if options.target.is_some() && !options.labels.is_empty() {
+            return Err(DataError::Unusable(
+                "give the option `target` or `labels`, not both".to_owned(),
+            ));
+        }
+        let graded = options.labels.is_empty()
+            && sheet.find("labels").is_none()
+            && sheet.find(STRENGTH).is_some();
         let Some(name) = options.target.as_deref().or(graded.then_some(STRENGTH)) else {
-            if !options.levels.is_empty() {
-                return Err(DataError::Unusable(
-                    "levels need a target: the column that holds the grades".to_owned(),
-                ));
-            }
-            let column = sheet.require("labels").map_err(|error| {
-                DataError::Unusable(format!(
-                    "{error}; the option `target` names another column to predict"
-                ))
-            })?;
-            return Ok((column, Self::Labels));
+            return Self::of_labels(sheet, options);
         };
         let (column, name) = (sheet.require(name.trim())?, name.trim().to_lowercase());
         let mut levels = options.levels.clone();
@@ -81,50 +145,83 @@ impl Reading {
             && 2 * (answers + numbers.len()) > words.len() + numbers.len();
         if levels.is_empty() && !binary && numbers.is_empty() {
             let cause = format!(
-                "the column \"{name}\" holds no numbers; for grades in words, list them from the lowest as the option `levels`"
+                "the column \"{name}\" holds no numbers; for grades in words, list them from the lowest as the option `levels`; for lists of labels, name it in the option `labels`"
             );
             return Err(sheet.malformed(cause).into());
         }
-        Ok((
-            column,
-            if binary {
-                Self::YesOrNo(name)
-            } else {
-                Self::Number(Target { name, levels })
-            },
-        ))
+        let unit = options.unit.clone();
+        Ok(if binary {
+            Self::YesOrNo(column, name)
+        } else {
+            Self::Number(column, Target { name, levels, unit })
+        })
     }
 
-    fn read(&self, text: &str) -> Result<(BTreeSet<String>, f64), String> {
-        let number = text
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.abs() <= MAX_NUMBER);
-        let not = |name: &str, wanted: String| {
-            format!("its {name} is \"{}\", not {wanted}", excerpt(text))
-        };
+    fn columns(&self) -> Vec<usize> {
         match self {
-            Self::Labels => Ok((labels(text), 0.0)),
-            Self::YesOrNo(label) => {
-                let has = yes_or_no(text).ok_or_else(|| not(label, "yes or no".to_owned()))?;
-                Ok((has.then(|| label.clone()).into_iter().collect(), 0.0))
+            Self::Labels(column) | Self::YesOrNo(column, _) | Self::Number(column, _) => {
+                vec![*column]
             }
-            Self::Number(Target { name, levels }) if levels.is_empty() => Ok((
-                BTreeSet::new(),
-                number.ok_or_else(|| not(name, format!("a number up to {MAX_NUMBER:e}")))?,
+            Self::Marks(marks) => marks.iter().map(|mark| mark.0).collect(),
+        }
+    }
+
+    fn read(&self, fields: &[String]) -> Result<(BTreeSet<String>, f64), String> {
+        let not = |column: usize, name: &str, wanted: &str| {
+            format!(
+                "its {name} is \"{}\", not {wanted}",
+                excerpt(&fields[column])
+            )
+        };
+        let answer = |column: usize, label: &String, read: fn(&str) -> Option<bool>| {
+            let has = read(&fields[column]).ok_or_else(|| not(column, label, "yes or no"))?;
+            Ok::<_, String>(has.then(|| label.clone()))
+        };
+        match *self {
+            Self::Labels(column) => Ok((listed(&fields[column]).collect(), 0.0)),
+            Self::Marks(ref marks) => Ok((
+                marks
+                    .iter()
+                    .map(|(column, label)| answer(*column, label, mark))
+                    .flatten_ok()
+                    .try_collect()?,
+                0.0,
             )),
-            Self::Number(Target { name, levels }) => {
-                let grade = grade_of(text, levels).ok_or_else(|| {
-                    not(
-                        name,
-                        format!("one of {} or its place from 0", levels.join(", ")),
-                    )
-                });
-                Ok((BTreeSet::new(), grade? as f64))
+            Self::YesOrNo(column, ref label) => {
+                Ok((answer(column, label, yes_or_no)?.into_iter().collect(), 0.0))
+            }
+            Self::Number(
+                column,
+                Target {
+                    ref name,
+                    ref levels,
+                    ..
+                },
+            ) => {
+                let number = if levels.is_empty() {
+                    let number = fields[column]
+                        .trim()
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|number| number.abs() <= MAX_NUMBER);
+                    number.ok_or_else(|| {
+                        not(column, name, &format!("a number up to {MAX_NUMBER:e}"))
+                    })?
+                } else {
+                    let wanted = format!("one of {} or its place from 0", levels.join(", "));
+                    grade_of(&fields[column], levels).ok_or_else(|| not(column, name, &wanted))?
+                        as f64
+                };
+                Ok((BTreeSet::new(), number))
             }
         }
     }
+}
+
+/// The column that the user names, or else the first that is likely to hold molecules.
+pub fn structure_column(sheet: &Sheet, named: Option<&str>) -> Result<usize, DataError> {
+    let usual = STRUCTURES.iter().find(|name| sheet.find(name).is_some());
+    Ok(sheet.require(named.or(usual.copied()).unwrap_or(STRUCTURES[0]).trim())?)
 }
 
 /// The grade that `text` names. A name wins over a place, so that levels may be called "1" to "5".
@@ -144,12 +241,12 @@ pub(super) fn grade_of(text: &str, levels: &[impl AsRef<str>]) -> Option<usize> 
 }
 
 /// The labels in a list such as `fruity; green` or `['fruity', 'green']`.
-fn labels(list: &str) -> BTreeSet<String> {
+pub(super) fn listed(list: &str) -> impl Iterator<Item = String> {
     let padding = |c: char| c.is_whitespace() || "[]'\"".contains(c);
     let labels = list
         .split([';', ',', '|'])
-        .map(|label| label.trim_matches(padding).to_lowercase());
-    labels.filter(|label| !label.is_empty()).collect()
+        .map(move |label| label.trim_matches(padding).to_lowercase());
+    labels.filter(|label| !label.is_empty())
 }
 
 fn part(split: &str, fold: &str) -> Result<Part, String> {
@@ -179,26 +276,26 @@ pub fn gather(
     options: &TargetOptions,
     job: &Job,
 ) -> Result<Dataset, DataError> {
-    let (smiles, (known, reading)) = (sheet.require("smiles")?, Reading::of(sheet, options)?);
-    let [names, split, fold, group] =
-        ["name", "split", "fold", "group"].map(|name| sheet.find(name));
-    let ours = [Some(smiles), Some(known), names, split, fold, group];
+    let (smiles, reading) = (
+        structure_column(sheet, options.column.as_deref())?,
+        Reading::of(sheet, options)?,
+    );
+    let [names, split, fold, group] = RESERVED.map(|name| sheet.find(name));
+    let (ours, known) = ([Some(smiles), names, split, fold, group], reading.columns());
     let others = (0..sheet.columns.len())
-        .filter(|column| !ours.contains(&Some(*column)))
+        .filter(|column| !ours.contains(&Some(*column)) && !known.contains(column))
         .collect_vec();
     let typed = sheet.table();
 
     let read = |&index: &usize| -> Result<Record, String> {
         let row = &sheet.rows[index];
-        if let Some(fault) = &row.fault {
-            return Err(fault.clone());
-        }
+        let molecule = molecule_in(row, smiles)?;
         let text = |column: Option<usize>| column.map(|column| row.fields[column].trim());
-        let (labels, value) = reading.read(&row.fields[known])?;
+        let (labels, value) = reading.read(&row.fields)?;
         Ok(Record {
             line: row.line,
             name: text(names).unwrap_or_default().to_owned(),
-            molecule: resolve(&row.fields[smiles]).map_err(|error| error.to_string())?,
+            molecule,
             labels,
             value,
             part: part(
@@ -232,7 +329,7 @@ pub fn gather(
         .iter()
         .map(|&column| sheet.columns[column].clone())
         .collect();
-    let target = if let Reading::Number(target) = reading {
+    let target = if let Reading::Number(_, target) = reading {
         Some(target)
     } else {
         None

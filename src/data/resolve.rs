@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
+use super::known::{Known, archive};
 use super::odorants::{self, Odorant};
 use crate::chem::selfies::looks_like_selfies;
 use crate::chem::smiles::looks_like_smiles;
 use crate::chem::{ChemError, Molecule};
 use crate::host::suggest::{excerpt, nearest};
+use crate::table::csv::Row;
 
 /// Text does not stand for one molecule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,18 +17,15 @@ pub enum ResolveError {
     #[error(transparent)]
     Structure(#[from] ChemError),
     /// It is neither a structure nor a known name.
-    #[error(
-        "\"{}\" is not a bundled odorant's name, nor a SMILES; {advice}",
-        excerpt(name)
-    )]
+    #[error("\"{}\" is not a known name, nor a SMILES; {advice}", excerpt(name))]
     UnknownName {
         /// What was typed.
         name: String,
         /// The nearest name, or what else to do.
         advice: String,
     },
-    /// It is a sound CAS number that no bundled odorant has.
-    #[error("no bundled odorant has the CAS number {0}; give its SMILES instead")]
+    /// It is a sound CAS number that no known odorant has.
+    #[error("no known odorant has the CAS number {0}; {advice}", advice = further())]
     UnknownCas(String),
     /// It has the form of a CAS number, but the wrong check digit.
     #[error("{0} is not a CAS number: its check digit is wrong")]
@@ -41,39 +40,115 @@ pub enum ResolveError {
     },
 }
 
-/// The molecule that a SMILES, a SELFIES, a bundled odorant's name or its CAS number stands for.
+/// The most structures that an error lists.
+const MAX_CHOICES: usize = 8;
+
+/// A name, and the SMILES that it stands for.
+type Choice = (&'static str, &'static str);
+
+/// The bundled odorants if there are any, and otherwise those of the data sets.
+fn choices(bundled: &[&Odorant], public: impl FnOnce() -> Vec<&'static Known>) -> Vec<Choice> {
+    if !bundled.is_empty() {
+        return bundled
+            .iter()
+            .map(|odorant| (odorant.name, odorant.smiles))
+            .collect();
+    }
+    let public = public();
+    // One source gives stereochemistry that another leaves out. They mean the same molecule.
+    let centres = |known: &Known| Molecule::from_smiles(&known.smiles.replace('@', "")).ok();
+    let flat = |known: &Known| {
+        Molecule::from_smiles(&known.smiles)
+            .ok()?
+            .without_stereo()
+            .ok()
+    };
+    let vaguer = |known: &Known, other: &Known| {
+        known.smiles != other.smiles
+            && [centres(other), flat(other)]
+                .iter()
+                .flatten()
+                .any(|less| less.smiles() == known.smiles)
+    };
+    let exact = public
+        .iter()
+        .filter(|known| !public.iter().any(|other| vaguer(known, other)));
+    exact
+        .map(|known| (known.name().unwrap_or(&known.smiles), known.smiles.as_str()))
+        .collect()
+}
+
+/// The molecule that a SMILES, a SELFIES, a known odorant's name or its CAS number stands for.
 pub fn resolve(text: &str) -> Result<Molecule, ResolveError> {
     let text = text.trim();
     if looks_like_selfies(text) {
         return Ok(Molecule::from_selfies(text)?);
     }
-    let of = |odorant: &Odorant| Ok(Molecule::from_smiles(odorant.smiles)?);
+    let chosen = |choices: Vec<Choice>, none: &dyn Fn() -> ResolveError| match choices[..] {
+        [] => Err(none()),
+        [(_, smiles)] => Ok(Molecule::from_smiles(smiles)?),
+        _ => {
+            let listed = choices
+                .iter()
+                .take(MAX_CHOICES)
+                .map(|(name, smiles)| format!("\"{name}\" ({smiles})"));
+            let rest = (choices.len() > MAX_CHOICES)
+                .then(|| format!("{} more", choices.len() - MAX_CHOICES));
+            Err(ResolveError::Ambiguous {
+                name: text.to_owned(),
+                choices: listed.chain(rest).join(", "),
+            })
+        }
+    };
     if let Some(sound) = cas_check(text) {
-        return match odorants::with_cas(text.trim_start_matches('0')) {
-            Some(odorant) => of(odorant),
-            None if sound => Err(ResolveError::UnknownCas(text.to_owned())),
-            None => Err(ResolveError::WrongCas(text.to_owned())),
+        let cas = text.trim_start_matches('0');
+        let none = if sound {
+            ResolveError::UnknownCas
+        } else {
+            ResolveError::WrongCas
         };
+        return chosen(
+            choices(odorants::with_cas(cas).as_slice(), || {
+                archive().with_cas(cas)
+            }),
+            &|| none(text.to_owned()),
+        );
     }
     let fault = match Molecule::from_smiles(text) {
         Ok(molecule) => return Ok(molecule),
         Err(fault @ ChemError::Invalid { .. }) => fault,
         Err(fault) => return Err(fault.into()),
     };
-    match odorants::named(text) {
-        [odorant] => of(odorant),
-        [] if looks_like_smiles(text) => Err(fault.into()),
-        [] => Err(ResolveError::UnknownName {
-            name: text.to_owned(),
-            advice: advice(text, &fault),
-        }),
-        several => Err(ResolveError::Ambiguous {
-            name: text.to_owned(),
-            choices: several
-                .iter()
-                .map(|one| format!("\"{}\" ({})", one.name, one.smiles))
-                .join(", "),
-        }),
+    let none = || {
+        if looks_like_smiles(text) {
+            fault.clone().into()
+        } else {
+            ResolveError::UnknownName {
+                name: text.to_owned(),
+                advice: advice(text, &fault),
+            }
+        }
+    };
+    chosen(
+        choices(odorants::named(text), || archive().named(text)),
+        &none,
+    )
+}
+
+/// The molecule in a column of a row, or why there is none.
+pub fn molecule_in(row: &Row, column: usize) -> Result<Molecule, String> {
+    row.fault.clone().map_or_else(
+        || resolve(&row.fields[column]).map_err(|error| error.to_string()),
+        Err,
+    )
+}
+
+/// What to do about a molecule that is not known.
+fn further() -> &'static str {
+    if archive().is_empty() {
+        "give its SMILES, run `sillage data fetch` for thousands more, or ask pubchem(…)"
+    } else {
+        "give its SMILES, or ask pubchem(…)"
     }
 }
 
@@ -82,17 +157,23 @@ fn advice(name: &str, fault: &ChemError) -> String {
         run.iter().all(u8::is_ascii_alphabetic) && !looks_like_smiles(&String::from_utf8_lossy(run))
     });
     match (
-        nearest(name, odorants::all().iter().flat_map(Odorant::names)),
+        nearest(
+            name,
+            odorants::all()
+                .iter()
+                .flat_map(Odorant::names)
+                .chain(archive().names()),
+        ),
         fault,
     ) {
         (Some(nearest), _) => format!("did you mean \"{nearest}\"?"),
         (None, ChemError::Invalid { cause, .. }) if !wordlike => cause.clone(),
-        _ => "give its SMILES, or see odorants() for the names".to_owned(),
+        _ => further().to_owned(),
     }
 }
 
 /// Whether the check digit is right, if `text` has the form of a CAS number.
-fn cas_check(text: &str) -> Option<bool> {
+pub(super) fn cas_check(text: &str) -> Option<bool> {
     let (first, second, check) = text.split('-').collect_tuple()?;
     if !((2..=7).contains(&first.len()) && second.len() == 2 && check.len() == 1) {
         return None;

@@ -1,6 +1,6 @@
 //! Curating grades of odor strength: from words to grades, merging sources, and their agreement.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::catalog::{STRENGTH as SOURCE, files};
 use super::own::grade_of;
-use super::{DataError, resolve};
+use super::{DataError, goodscents, resolve};
 use crate::chem::Molecule;
 use crate::chem::element::{C, CL, H, N, O, P, S};
 use crate::host::Job;
@@ -172,24 +172,15 @@ pub fn public(folder: &Path, job: &Job) -> Result<Vec<Grading>, DataError> {
         .iter()
         .for_each(|[smiles, ..]| add("mayhew_tested", smiles, Some(0)));
 
-    let lookup = |pairs: Vec<[String; 2]>| -> HashMap<String, String> {
-        pairs.into_iter().map(Into::into).collect()
-    };
-    let compounds =
-        lookup(SOURCE.columns(&files::GOODSCENTS_STIMULI, folder, ["TGSC ID", "CID"])?);
-    let structures = lookup(SOURCE.columns(
-        &files::GOODSCENTS_MOLECULES,
-        folder,
-        ["CID", "IsomericSMILES"],
-    )?);
+    let structures = goodscents::structures(&SOURCE, folder)?;
     let entries = SOURCE.columns(
         &files::GOODSCENTS_ODORS,
         folder,
         ["TGSC ID", "Strength", "Description"],
     )?;
-    let entries = entries.iter().filter_map(|[id, strength, text]| {
-        Some((structures.get(compounds.get(id)?)?, strength, text))
-    });
+    let entries = entries
+        .iter()
+        .filter_map(|[id, strength, text]| Some((structures.get(id)?, strength, text)));
     for (smiles, strength, _) in entries.clone() {
         add(
             "goodscents",

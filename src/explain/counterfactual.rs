@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, ExplainError, Question};
 use crate::chem::Molecule;
-use crate::data::odorants;
+
 use crate::host::Job;
 use crate::learn::OutOfRange;
 use crate::model::Model;
-use crate::space::Space;
+use crate::space::{Edited, Editor, Method, NeighborOptions, Route, Space};
 use crate::table::{Cell, Table};
 
 /// The most counterfactuals of one molecule.
@@ -18,6 +18,20 @@ const MAX_COUNT: usize = 100;
 const SIDE_EFFECT_COST: f64 = 0.1;
 /// Two counterfactuals this similar show the same thing.
 const ALIKE: f64 = 0.7;
+
+/// How many of the most promising single edits get a second one; and how many, if that finds nothing.
+const SECOND_EDITS: [usize; 2] = [8, 32];
+
+/// Where counterfactuals are sought.
+#[derive(Clone, Copy, Debug)]
+pub struct Search<'a> {
+    /// Whether one and then two named edits are tried first.
+    pub edits: bool,
+    /// The molecules to try after those. If absent they are sampled, unless the method is edits.
+    pub space: Option<&'a Space>,
+    /// How neighbors are made.
+    pub neighbors: &'a NeighborOptions,
+}
 
 /// Which way a score is to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,11 +77,21 @@ pub struct Counterfactual {
     pub score: f64,
     /// How it differs from the base.
     pub change: Change,
+    /// The edits that make it, if they are known.
+    pub route: Option<Route>,
+    /// Its name, if it has one.
+    pub name: Option<String>,
     /// The other labels that it gains (true) or loses (false), the largest change in score first.
     pub also_changed: Vec<(String, bool)>,
 }
 
 impl Counterfactual {
+    /// The edits, or else the groups that it loses and gains.
+    pub fn words(&self) -> String {
+        self.route
+            .as_ref()
+            .map_or_else(|| self.change.to_string(), Route::to_string)
+    }
     /// The other labels that flip: "green" for one that is gained, "not green" for one that is lost.
     pub fn side_effects(&self) -> impl Iterator<Item = String> {
         let flip = |(label, gained): &(String, bool)| {
@@ -86,7 +110,7 @@ impl Counterfactual {
 pub struct Counterfactuals {
     /// What they explain.
     pub question: Question,
-    /// Those that score higher and then those that score lower, each with the most similar first.
+    /// Those that score higher and then those that score lower, each with the fewest edits first.
     pub found: Vec<Counterfactual>,
     /// The number of neighbors that were searched.
     pub neighbors: usize,
@@ -95,15 +119,148 @@ pub struct Counterfactuals {
 }
 
 impl Counterfactuals {
-    /// Searches `space` for neighbors that differ from each other, and flip few other labels.
+    /// Finds neighbors that differ from each other, and flip few other labels. The search widens only
+    /// while there is room for more.
     pub fn find(
         model: &dyn Model,
         question: Question,
-        space: &Space,
+        search: Search,
         options: CounterfactualOptions,
         job: &Job,
     ) -> Result<Self, ExplainError> {
         OutOfRange::check_count("count", options.count, 1, MAX_COUNT)?;
+        search.neighbors.check()?;
+        let mut all = Self {
+            question,
+            found: Vec::new(),
+            neighbors: 0,
+            seed: None,
+        };
+        if search.edits {
+            all.try_edits(model, search.neighbors, options, job)?;
+        }
+        match search.space {
+            _ if all.lacking(options).is_empty() => {}
+            Some(space) => all.take_from(model, space, options, job)?,
+            None if search.neighbors.method == Method::Edits && search.edits => {}
+            None => all.take_from(
+                model,
+                &Space::sample(all.question.molecule(), search.neighbors, job)?,
+                options,
+                job,
+            )?,
+        }
+        let steps = |it: &Counterfactual| it.route.as_ref().map_or(usize::MAX, Route::steps);
+        let order = |it: &Counterfactual| (it.score <= all.question.score(), steps(it));
+        all.found.sort_by(|a, b| {
+            order(a)
+                .cmp(&order(b))
+                .then(b.similarity.total_cmp(&a.similarity))
+        });
+        Ok(all)
+    }
+
+    /// The directions, with true for up, in which more are wanted and can exist.
+    fn lacking(&self, options: CounterfactualOptions) -> Vec<bool> {
+        let (output, score) = (self.question.output(), self.question.score());
+        let possible = |up: bool| match output.level(score) {
+            Some(level) => {
+                Some(level)
+                    != if up {
+                        output.levels.last()
+                    } else {
+                        output.levels.first()
+                    }
+                    .map(String::as_str)
+            }
+            None => !output.is_yes_or_no() || self.question.holds() != up,
+        };
+        let wanted = |up: bool| options.direction != if up { Toward::Down } else { Toward::Up };
+        let room = |up: bool| {
+            self.found
+                .iter()
+                .filter(|it| (it.score > score) == up)
+                .count()
+                < options.count
+        };
+        [true, false]
+            .into_iter()
+            .filter(|&up| possible(up) && wanted(up) && room(up))
+            .collect()
+    }
+
+    fn try_edits(
+        &mut self,
+        model: &dyn Model,
+        neighbors: &NeighborOptions,
+        options: CounterfactualOptions,
+        job: &Job,
+    ) -> Result<(), ExplainError> {
+        let base = self.question.molecule().clone();
+        let (mut editor, sieve) = (
+            Editor::new(&base, neighbors)?,
+            neighbors.constraints.lock(&base)?,
+        );
+        let space = |edited: Vec<Edited>| {
+            Space::sifted(&base, edited.into_iter().map_into().collect(), &sieve, job)
+        };
+        let first = space(editor.first(job)?)?;
+        self.take_from(model, &first, options, job)?;
+        let scores = first
+            .scores(model, job)?
+            .column(self.question.index)
+            .to_vec();
+        // A second edit to one that has crossed already would only be an ornament.
+        let short = (0..scores.len()).filter(|&row| {
+            !self
+                .question
+                .output()
+                .differs(self.question.score(), scores[row])
+        });
+        let rising = short
+            .sorted_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+            .collect_vec();
+        for (from, to) in [(0, SECOND_EDITS[0]), SECOND_EDITS.into()] {
+            if from > 0 && !self.found.is_empty() {
+                break;
+            }
+            let count = rising.len();
+            let best = |up: bool| {
+                (from..to.min(count)).map(move |rank| if up { count - 1 - rank } else { rank })
+            };
+            let rows = self
+                .lacking(options)
+                .into_iter()
+                .flat_map(best)
+                .map(|place| rising[place]);
+
+            let parent = |row: usize| {
+                Some(Edited {
+                    molecule: first.neighbors()[row].clone(),
+                    route: first.origins()[row].route.clone()?,
+                })
+            };
+            self.take_from(
+                model,
+                &space(editor.step(&rows.filter_map(parent).collect_vec(), job)?)?,
+                options,
+                job,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Adds the best of `space`, as far as there is room.
+    fn take_from(
+        &mut self,
+        model: &dyn Model,
+        space: &Space,
+        options: CounterfactualOptions,
+        job: &Job,
+    ) -> Result<(), ExplainError> {
+        self.neighbors += space.neighbors().len();
+        self.seed = self.seed.or(space.seed());
+        let (question, found) = (&self.question, &mut self.found);
         let scores = space.scores(model, job)?;
         let (outputs, before) = (&question.prediction.outputs, &question.prediction.scores);
         let flips =
@@ -131,7 +288,6 @@ impl Counterfactuals {
             .map(|row| (row, merit(row)))
             .sorted_by(|a, b| b.1.total_cmp(&a.1));
 
-        let mut found: Vec<Counterfactual> = Vec::new();
         for (row, _) in ranked {
             job.check()?;
             let (molecule, score) = (&space.neighbors()[row], scores[[row, question.index]]);
@@ -140,56 +296,47 @@ impl Counterfactuals {
                 .filter(|other| rises(other.score) == rises(score));
             // A geometric isomer of the base is as similar to the others as the base is.
             let alike = |other: &Counterfactual| {
-                other.similarity < 1.0 && other.molecule.similarity(molecule) >= ALIKE
+                other.molecule == *molecule
+                    || other.similarity < 1.0 && other.molecule.similarity(molecule) >= ALIKE
             };
             if peers.clone().count() == options.count || peers.clone().any(alike) {
-                continue;
-            }
-            let change = Change::between(space.base(), molecule)?;
-            if peers
-                .clone()
-                .any(|other| other.change.to_string() == change.to_string())
-            {
                 continue;
             }
             let shift = |label: usize| scores[[row, label]] - before[label];
             let also_changed =
                 others(row).sorted_by(|&a, &b| shift(b).abs().total_cmp(&shift(a).abs()));
-            found.push(Counterfactual {
+            let candidate = Counterfactual {
                 molecule: molecule.clone(),
                 similarity: space.similarities()[row],
                 score,
-                change,
+                change: Change::between(space.base(), molecule)?,
+                route: space.origins()[row].route.clone(),
+                name: space.name(row).map(str::to_owned),
                 also_changed: also_changed
                     .map(|label| (outputs[label].label.clone(), shift(label) > 0.0))
                     .collect(),
-            });
+            };
+            if peers
+                .clone()
+                .all(|other| other.words() != candidate.words())
+            {
+                found.push(candidate);
+            }
         }
-        found.sort_by(|a, b| {
-            rises(b.score)
-                .cmp(&rises(a.score))
-                .then(b.similarity.total_cmp(&a.similarity))
-        });
-        Ok(Self {
-            question,
-            found,
-            neighbors: space.neighbors().len(),
-            seed: space.seed(),
-        })
+        Ok(())
     }
 
     /// A row for each.
     pub fn table(&self) -> Table {
-        let row = |found: &Counterfactual| -> [Cell; 6] {
+        let row = |found: &Counterfactual| -> [Cell; 7] {
             [
                 (&found.molecule).into(),
                 found.similarity.into(),
                 found.score.into(),
-                found.change.to_string().into(),
+                found.words().into(),
                 found.side_effects().collect(),
-                odorants::identify(&found.molecule)
-                    .map(|odorant| odorant.name)
-                    .into(),
+                found.name.clone().into(),
+                found.route.as_ref().map(Route::steps).into(),
             ]
         };
         let columns = [
@@ -199,6 +346,7 @@ impl Counterfactuals {
             "change",
             "also_changed",
             "name",
+            "steps",
         ];
         Table::new(columns, self.found.iter().map(row)).with_origin(self.clone())
     }

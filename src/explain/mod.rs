@@ -1,15 +1,22 @@
-//! Why a model scores as it does: counterfactuals, Shapley values, and surrogates for a molecule or a scent.
+//! Why a model scores as it does, and what to change: counterfactuals, Shapley values, surrogates for a
+//! molecule or a scent, design and smell-alikes.
 
+mod alike;
 mod change;
+mod comparison;
 mod counterfactual;
+mod design;
 mod features;
 mod lime;
 mod scent;
 mod shap;
 mod surrogate;
 
+pub use alike::{AlikeOptions, Alikes, Likeness};
 pub use change::Change;
-pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals, Toward};
+pub use comparison::{Comparison, carbons};
+pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals, Search, Toward};
+pub use design::{Design, DesignOptions, Goal, Proposal};
 pub use features::{Feature, FeatureKind};
 pub use lime::{Finding, Lime, LimeOptions};
 pub use scent::{
@@ -46,6 +53,9 @@ pub enum ExplainError {
     /// A background was given where it has no part.
     #[error("a background applies only where the players are the model's features")]
     NoBackground,
+    /// A brief cannot be followed.
+    #[error("{0}")]
+    Brief(String),
     /// Neighbors could not be made.
     #[error(transparent)]
     Space(#[from] SpaceError),
@@ -113,4 +123,12 @@ impl PartialEq for Question {
             && self.output() == other.output()
             && self.score() == other.score()
     }
+}
+
+/// The cosine between two vectors, given pair by pair; nothing if either has no length.
+fn cosine(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let [both, first, second] = pairs.fold([0.0; 3], |[both, first, second], (a, b)| {
+        [both + a * b, first + a * a, second + b * b]
+    });
+    (first * second > 0.0).then(|| both / (first * second).sqrt())
 }

@@ -100,8 +100,8 @@ pub(super) fn weight(similarity: f64) -> f64 {
 /// those that one seed chances on.
 pub(super) fn steady_weights(space: &Space) -> Vec<f64> {
     let at = |power: f64| {
-        izip!(space.similarities(), space.draws()).map(move |(&similarity, &draws)| {
-            weight(similarity).powf(power) * (draws as f64).sqrt()
+        izip!(space.similarities(), space.origins()).map(move |(&similarity, origin)| {
+            weight(similarity).powf(power) * (origin.draws.unwrap_or(1) as f64).sqrt()
         })
     };
     let wanted = LEAST_EFFECTIVE_NEIGHBORS.min(0.6 * space.neighbors().len() as f64);

@@ -17,8 +17,6 @@ use super::{Cancelled, Job, Secret, Stage};
 
 /// How long a server may stay silent.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// The largest answer to a POST.
-const MAX_ANSWER: u64 = 1 << 20;
 
 /// A download did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -90,20 +88,31 @@ fn client(timeout: Duration) -> ClientBuilder {
         .timeout(timeout)
 }
 
-/// A POST of JSON.
+/// What a POST sends.
 #[derive(Clone, Debug)]
-pub struct Post {
+pub enum Body {
+    /// JSON.
+    Json(String),
+    /// The fields of a form, already encoded.
+    Form(String),
+}
+
+/// A request whose answer is read whatever its status.
+#[derive(Clone, Debug)]
+pub struct Request {
     /// Where it goes. It follows no redirect, so it goes nowhere else.
     pub url: Url,
     /// The bearer token.
     pub key: Option<Secret>,
-    /// The JSON.
-    pub body: String,
+    /// Without one it is a GET.
+    pub body: Option<Body>,
+    /// The most bytes in the answer.
+    pub limit: u64,
     /// How long the whole exchange may take.
     pub timeout: Duration,
 }
 
-/// What a server said to a [`Post`].
+/// What a server said to a [`Request`].
 #[derive(Debug)]
 pub struct Answer {
     /// The status.
@@ -114,7 +123,7 @@ pub struct Answer {
     pub body: Vec<u8>,
 }
 
-impl Post {
+impl Request {
     /// The answer, or why none came.
     pub fn send(self, job: &Job) -> Result<Result<Answer, String>, Cancelled> {
         let (sender, outcome) = mpsc::channel();
@@ -136,14 +145,22 @@ impl Post {
             // A proxy would take what is meant for this machine off it.
             client = client.no_proxy();
         }
-        let mut request = client
-            .build()?
-            .post(self.url)
-            .header(CONTENT_TYPE, "application/json");
+        let client = client.build()?;
+        let post = |kind: &str, body: String| {
+            client
+                .post(self.url.clone())
+                .header(CONTENT_TYPE, kind)
+                .body(body)
+        };
+        let mut request = match self.body {
+            Some(Body::Json(json)) => post("application/json", json),
+            Some(Body::Form(form)) => post("application/x-www-form-urlencoded", form),
+            None => client.get(self.url.clone()),
+        };
         if let Some(key) = &self.key {
             request = request.bearer_auth(key.expose());
         }
-        let response = request.body(self.body).send()?;
+        let response = request.send()?;
         let wait = response.headers().get(RETRY_AFTER);
         let mut answer = Answer {
             status: response.status(),
@@ -153,11 +170,11 @@ impl Post {
             body: Vec::new(),
         };
         if response
-            .take(MAX_ANSWER + 1)
+            .take(self.limit + 1)
             .read_to_end(&mut answer.body)? as u64
-            > MAX_ANSWER
+            > self.limit
         {
-            return Err(format!("its answer is larger than {MAX_ANSWER} bytes").into());
+            return Err(format!("its answer is larger than {} bytes", self.limit).into());
         }
         Ok(answer)
     }

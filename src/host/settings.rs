@@ -81,6 +81,8 @@ pub struct Settings {
     pub llm_key: Option<Secret>,
     /// How many seconds to wait for one reply.
     pub llm_timeout: u32,
+    /// The root of PubChem's services (`SILLAGE_PUBCHEM_URL`).
+    pub pubchem_url: String,
 }
 
 fn folders() -> Option<ProjectDirs> {
@@ -100,6 +102,7 @@ impl Default for Settings {
             llm_key: None,
             // A large model on a laptop takes minutes to load.
             llm_timeout: 300,
+            pubchem_url: "https://pubchem.ncbi.nlm.nih.gov/rest".to_owned(),
         }
     }
 }
@@ -127,6 +130,7 @@ impl Settings {
         }
         settings.llm_key = secret("SILLAGE_LLM_KEY").or(settings.llm_key);
         settings.llm_model = text("SILLAGE_LLM_MODEL").or(settings.llm_model);
+        settings.pubchem_url = text("SILLAGE_PUBCHEM_URL").unwrap_or(settings.pubchem_url);
         settings.data_mirror = text("SILLAGE_DATA_MIRROR").or(settings.data_mirror);
         Ok(settings)
     }

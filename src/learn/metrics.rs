@@ -6,6 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::calibration;
 use crate::host::random::stream;
 use crate::host::{Cancelled, Job};
 
@@ -178,6 +179,8 @@ pub struct MultiLabelScores {
     pub weighted: Scores,
     /// The median over labels.
     pub median: Scores,
+    /// The [calibration error](calibration::error) of all the labels pooled.
+    pub calibration: Option<f64>,
 }
 
 impl MultiLabelScores {
@@ -210,6 +213,7 @@ impl MultiLabelScores {
         let flat = |cases: ArrayView2<bool>| cases.iter().copied().collect_vec();
         Some(Self {
             cases: scores.nrows(),
+            calibration: calibration::error(scores.iter().copied().zip(truth.iter().copied())),
             r#macro: Scores::combine(&scored, |values| mean(&values)),
             micro: Scores::of(
                 &scores.iter().copied().collect_vec(),

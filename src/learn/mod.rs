@@ -1,5 +1,6 @@
 //! Numbers only, no chemistry: learners, metrics, splits, clustering and Shapley values.
 
+pub mod calibration;
 pub mod cluster;
 pub mod grades;
 mod lesson;

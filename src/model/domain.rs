@@ -1,6 +1,7 @@
 //! Whether a molecule is like those that a model learned from.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,23 @@ pub(super) struct Index {
     pub ends: Vec<u32>,
     pub molecules: Vec<u32>,
     pub counts: Vec<u8>,
+    /// The [signatures](crate::chem::Graph::signature) of the training molecules, in order.
+    pub signatures: Vec<u32>,
+    /// Those of the molecules that the model which it started from had learned.
+    pub inherited: Vec<u32>,
+}
+
+impl Index {
+    /// Where a Morgan feature's entries are.
+    fn entries(&self, id: u32) -> Range<usize> {
+        let Ok(feature) = self.features.binary_search(&id) else {
+            return 0..0;
+        };
+        let start = feature
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous]);
+        start as usize..self.ends[feature] as usize
+    }
 }
 
 /// What a model learned from.
@@ -49,6 +67,8 @@ pub struct Domain {
 pub struct Familiarity {
     /// Its similarity to the nearest training molecule.
     pub similarity: f64,
+    /// Whether it is a training molecule, but for the configuration of its stereocentres.
+    pub learned: bool,
     /// If it is outside the domain, a clause that says why.
     pub objection: Option<String>,
 }
@@ -72,7 +92,7 @@ impl Familiarity {
 }
 
 impl Domain {
-    pub(super) fn of(molecules: &[Molecule]) -> Self {
+    pub(super) fn of(molecules: &[Molecule], start: Option<&Self>) -> Self {
         let entries = (0..).zip(molecules).flat_map(|(row, molecule)| {
             molecule
                 .fingerprint()
@@ -80,7 +100,19 @@ impl Domain {
                 .iter()
                 .map(move |feature| (feature.id, row, feature.count))
         });
-        let mut index = Index::default();
+        let earlier = start
+            .into_iter()
+            .flat_map(|start| start.index.signatures.iter().chain(&start.index.inherited));
+        let mut index = Index {
+            signatures: molecules
+                .iter()
+                .map(|molecule| molecule.graph().signature())
+                .sorted()
+                .dedup()
+                .collect(),
+            inherited: earlier.copied().sorted().dedup().collect(),
+            ..Index::default()
+        };
         for feature in entries.sorted().collect_vec().chunk_by(|a, b| a.0 == b.0) {
             index.features.push(feature[0].0);
             index.molecules.extend(feature.iter().map(|entry| entry.1));
@@ -118,6 +150,7 @@ impl Domain {
             ends,
             molecules,
             counts,
+            ..
         } = &index;
         let sound = features.len() == ends.len()
             && ends.is_sorted()
@@ -152,20 +185,13 @@ impl Domain {
     /// The Tanimoto similarity to the nearest training molecule other than `except`.
     fn nearest(&self, molecule: &Molecule, except: Option<usize>) -> f64 {
         let Index {
-            features,
-            ends,
-            molecules,
-            counts,
+            molecules, counts, ..
         } = &self.index;
         let mut shared = vec![0; self.totals.len()];
         let mut total = 0;
         for &Count { id, count } in molecule.fingerprint().features() {
             total += count;
-            let Ok(feature) = features.binary_search(&id) else {
-                continue;
-            };
-            let start = feature.checked_sub(1).map_or(0, |previous| ends[previous]);
-            let entries = start as usize..ends[feature] as usize;
+            let entries = self.index.entries(id);
             for (&row, &theirs) in molecules[entries.clone()].iter().zip(&counts[entries]) {
                 shared[row as usize] += count.min(theirs.into());
             }
@@ -180,6 +206,21 @@ impl Domain {
             .zip(&self.totals)
             .map(tanimoto)
             .fold(0.0, f64::max)
+    }
+
+    /// Whether training saw the molecule or its fingerprint, here or in a model that it started from.
+    pub fn has_seen(&self, molecule: &Molecule) -> bool {
+        self.nearest(molecule, None) == 1.0
+            || self
+                .index
+                .inherited
+                .binary_search(&molecule.graph().signature())
+                .is_ok()
+    }
+
+    /// How many training molecules have a Morgan feature.
+    pub fn support(&self, id: u32) -> usize {
+        self.index.entries(id).len()
     }
 
     /// How `molecule` relates to the training molecules.
@@ -213,6 +254,12 @@ impl Domain {
         };
         Familiarity {
             similarity,
+            learned: similarity == 1.0
+                && self
+                    .index
+                    .signatures
+                    .binary_search(&graph.signature())
+                    .is_ok(),
             objection,
         }
     }

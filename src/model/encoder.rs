@@ -191,6 +191,24 @@ pub(super) fn feature(cell: &Cell) -> f64 {
 }
 
 impl Encoder {
+    /// All that some encoders read, so that nothing is computed twice.
+    pub fn union<'a>(encoders: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        Self {
+            graph: encoders.clone().any(|encoder| encoder.graph),
+            encodings: encoders
+                .clone()
+                .flat_map(|encoder| &encoder.encodings)
+                .copied()
+                .unique()
+                .collect(),
+            columns: encoders
+                .flat_map(|encoder| &encoder.columns)
+                .unique()
+                .cloned()
+                .collect(),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.encodings
             .iter()
@@ -211,10 +229,10 @@ impl Encoder {
     /// Where the features of `other`, which are among ours, are.
     pub fn places(&self, other: &Self) -> Vec<usize> {
         let start = self.len() - self.columns.len();
-        let columns = self
+        let columns = other
             .columns
             .iter()
-            .positions(|column| other.columns.contains(column));
+            .filter_map(|column| self.columns.iter().position(|own| own == column));
         let encoded = other
             .encodings
             .iter()

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::encoder::Inputs;
 use super::goal::{Goal, Link};
 use super::recipe::{Approach, Part};
+use super::start::Start;
 use super::{Learner, ModelError, Recipe};
 use crate::host::Stage;
 use crate::host::random::stream;
@@ -32,16 +33,26 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// The scores of each net, or of the one engine that is no net.
+    fn votes(&self, graphs: &[GraphInput], features: ArrayView2<f32>) -> Vec<Array2<f64>> {
+        let outputs = match &self.engine {
+            Engine::Linear(linear) => vec![linear.predict(features)],
+            Engine::Trees(trees) => vec![trees.predict(features)],
+            Engine::Nets(nets) => Net::predict(nets, graphs, features)
+                .iter()
+                .map(|outputs| outputs.mapv(f64::from))
+                .collect(),
+        };
+        outputs
+            .into_iter()
+            .map(|outputs| self.link.apply(outputs))
+            .collect()
+    }
+
     fn predict(&self, graphs: &[GraphInput], features: ArrayView2<f32>) -> Array2<f64> {
-        match &self.engine {
-            Engine::Linear(linear) => self.link.apply(linear.predict(features)),
-            Engine::Trees(trees) => self.link.apply(trees.predict(features)),
-            Engine::Nets(nets) => {
-                let outputs = Net::predict(nets, graphs, features).into_iter();
-                let scores = outputs.map(|outputs| self.link.apply(outputs.mapv(f64::from)));
-                scores.reduce(|a, b| a + b).unwrap_or_default() / nets.len() as f64
-            }
-        }
+        let votes = self.votes(graphs, features);
+        let count = votes.len() as f64;
+        votes.into_iter().reduce(|a, b| a + b).unwrap_or_default() / count
     }
 }
 
@@ -104,6 +115,7 @@ impl Part {
         &self,
         lesson: &Lesson,
         graphs: &[&GraphInput],
+        start: Option<&Start>,
         (seed, task): (u64, u64),
         stage: &Stage,
     ) -> Result<Engine, ModelError> {
@@ -129,6 +141,7 @@ impl Part {
                         shape.clone(),
                         lesson,
                         graphs,
+                        start.and_then(|start| start.heritage(member)),
                         stream(seed, task | member as u64),
                         stage,
                     )
@@ -156,12 +169,16 @@ impl Recipe {
         inputs: &Inputs,
         truth: ArrayView2<f64>,
         goal: Goal,
+        start: Option<&Start>,
         run: usize,
         stage: &Stage,
     ) -> Result<Ensemble, ModelError> {
         let member = |(index, (part, (share, places))): (usize, (&Part, (f64, Vec<usize>)))| {
             let own = inputs.features.select(Axis(1), &places);
-            let scaler = Scaler::fit(own.view());
+            let scaler = start.and_then(Start::model).map_or_else(
+                || Scaler::fit(own.view()),
+                |model| model.ensemble.0[0].scaler.clone(),
+            );
             let features = match part.learner {
                 Learner::Forest(_) | Learner::ExtraTrees(_) | Learner::Boosting(_) => {
                     scaler.fill(own.view())
@@ -202,7 +219,7 @@ impl Recipe {
                     .collect_vec();
                 let task = (run << 32 | index << 16 | number << 8) as u64;
                 Ok(Step {
-                    engine: part.fit(&lesson, &graphs, (self.seed, task), stage)?,
+                    engine: part.fit(&lesson, &graphs, start, (self.seed, task), stage)?,
                     link,
                 })
             };
@@ -230,46 +247,88 @@ impl Recipe {
 }
 
 impl Ensemble {
-    /// The scores, with a row for each case.
-    pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
-        let score = |member: &Member| {
-            member.predict(
-                &inputs.graphs,
-                member.prepare(inputs.features.view()).view(),
-            ) * member.share
-        };
-        self.0
-            .iter()
-            .map(score)
-            .reduce(|a, b| a + b)
-            .unwrap_or_default()
+    /// Its nets, if it is nothing but nets of one kind.
+    pub fn nets(&self) -> Option<&[Net]> {
+        match &self.0.iter().exactly_one().ok()?.steps[..] {
+            [
+                Step {
+                    engine: Engine::Nets(nets),
+                    ..
+                },
+            ] => Some(nets),
+            _ => None,
+        }
     }
 
-    /// Each net on its own, if it is nothing but nets of one kind.
-    pub fn singles(&self) -> Vec<Self> {
-        let [member @ Member { steps, .. }] = &self.0[..] else {
-            return Vec::new();
+    /// The share and the scores of each of those nets, or else of each member.
+    pub fn votes(&self, inputs: &Inputs) -> Vec<(f64, Array2<f64>)> {
+        let prepared = |member: &Member| member.prepare(inputs.features.view());
+        let Some(nets) = self.nets() else {
+            let vote = |member: &Member| {
+                (
+                    member.share,
+                    member.predict(&inputs.graphs, prepared(member).view()),
+                )
+            };
+            return self.0.iter().map(vote).collect();
         };
-        let [
-            Step {
-                engine: Engine::Nets(nets),
-                link,
-            },
-        ] = &steps[..]
-        else {
-            return Vec::new();
-        };
-        let alone = |net: &Net| Step {
-            engine: Engine::Nets(vec![net.clone()]),
-            link: *link,
-        };
-        nets.iter()
-            .map(|net| {
-                Self(vec![Member {
-                    steps: vec![alone(net)],
-                    ..member.clone()
-                }])
-            })
+        let votes = self.0[0].steps[0].votes(&inputs.graphs, prepared(&self.0[0]).view());
+        votes
+            .into_iter()
+            .map(|scores| (1.0 / nets.len() as f64, scores))
             .collect()
     }
+
+    /// The scores, with a row for each case.
+    pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
+        mean(&self.votes(inputs))
+    }
+
+    /// The scores, and the standard deviation of the votes for each; NaN if there is only one vote.
+    pub fn poll(&self, inputs: &Inputs) -> (Array2<f64>, Array2<f64>) {
+        let mut votes = self.votes(inputs);
+        let (scores, count) = (mean(&votes), votes.len() as f64);
+        votes.iter_mut().for_each(|(_, vote)| {
+            vote.zip_mut_with(&scores, |vote, mean| *vote = (*vote - mean).powi(2))
+        });
+        let unbias = if count > 1.0 {
+            count / (count - 1.0)
+        } else {
+            f64::NAN
+        };
+        (
+            scores,
+            mean(&votes).mapv_into(|variance| (unbias * variance).sqrt()),
+        )
+    }
+
+    /// The length of its embedding; 0 unless it is nothing but nets.
+    pub fn embedding_width(&self) -> usize {
+        self.nets()
+            .into_iter()
+            .flatten()
+            .map(|net| net.shape().embedding())
+            .sum()
+    }
+
+    /// What the last layer of each of its nets reads, side by side.
+    pub fn embed(&self, inputs: &Inputs) -> Array2<f64> {
+        let features = self.0[0].prepare(inputs.features.view());
+        let each = self
+            .nets()
+            .into_iter()
+            .flatten()
+            .map(|net| net.embed(&inputs.graphs, features.view()).mapv(f64::from));
+        each.fold(Array2::zeros((features.nrows(), 0)), |all, one| {
+            ndarray::concatenate![Axis(1), all, one]
+        })
+    }
+}
+
+fn mean(votes: &[(f64, Array2<f64>)]) -> Array2<f64> {
+    let mut sum = Array2::zeros(votes[0].1.dim());
+    votes
+        .iter()
+        .for_each(|(share, scores)| sum.scaled_add(*share, scores));
+    sum
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::{Domain, Model, ModelError, Output, Scale, Trained, find_output};
+use super::{Domain, Model, ModelError, Output, Overlap, Scale, Trained, find_output};
 use crate::data::Dataset;
 use crate::host::Job;
 use crate::learn::grades::NumberScores;
@@ -43,6 +43,14 @@ impl Figures {
                 .zip(scores.r#macro.values().map(Some))
                 .collect(),
             Self::Number(scores) => scores.figures(),
+        }
+    }
+
+    /// The calibration error of labels.
+    pub fn calibration(&self) -> Option<f64> {
+        match self {
+            Self::Labels(scores) => scores.calibration,
+            Self::Number(_) => None,
         }
     }
 
@@ -103,6 +111,16 @@ impl Cases {
         }
     }
 
+    pub fn only(&self, rows: &[usize]) -> Self {
+        Self {
+            rows: self.rows.take(rows.iter().copied()),
+            scores: self.scores.select(Axis(0), rows),
+            truth: self.truth.select(Axis(0), rows),
+            called: self.called.select(Axis(0), rows),
+            ..self.clone()
+        }
+    }
+
     /// Nothing if no label has both classes among `rows`.
     fn figures(&self, rows: &[usize]) -> Option<Figures> {
         let (scores, truth) = (
@@ -150,6 +168,8 @@ pub struct Evaluation {
     pub seen: Option<usize>,
     /// For a cross-validation, the mean macro AUROC of single nets on single folds.
     pub single_auroc: Option<f64>,
+    /// For a cross-validation, what the model that training started from had seen.
+    pub overlap: Option<Overlap>,
     /// Nothing for the figures in a model file, which keeps no molecules.
     pub(super) cases: Option<Arc<Cases>>,
 }
@@ -227,7 +247,7 @@ pub fn evaluate(
     let seen = |domain: &Domain| {
         molecules
             .iter()
-            .filter(|molecule| domain.assess(molecule).similarity == 1.0)
+            .filter(|molecule| domain.has_seen(molecule))
             .count()
     };
     evaluation.seen = model.domains().first().map(|(_, domain)| seen(domain));
@@ -256,6 +276,7 @@ impl Evaluation {
             auroc_interval: None,
             seen: None,
             single_auroc: None,
+            overlap: None,
             cases: Some(cases.into()),
         })
     }
@@ -280,6 +301,7 @@ impl Evaluation {
             auroc_interval: None,
             seen: None,
             single_auroc: validation.single_auroc,
+            overlap: validation.overlap,
             cases: None,
         }
     }

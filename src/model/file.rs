@@ -63,6 +63,8 @@ impl Trained {
         tensors.list("domain.ends", &index.ends);
         tensors.list("domain.molecules", &index.molecules);
         tensors.list("domain.counts", &index.counts);
+        tensors.list("domain.signatures", &index.signatures);
+        tensors.list("domain.inherited", &index.inherited);
         tensors.matrix("background", &self.background);
         for (number, member) in self.ensemble.0.iter().enumerate() {
             tensors.matrix(&format!("part{number}.scaler"), &member.scaler.0);
@@ -176,7 +178,11 @@ impl Description {
             }
             _ => false,
         };
-        scored && self.labels.len() == goal.outputs()
+        scored
+            && self
+                .calibration
+                .is_none_or(|calibration| calibration.keeps_order())
+            && self.labels.len() == goal.outputs()
     }
 }
 
@@ -268,5 +274,7 @@ fn index(tensors: &Reader) -> Option<Index> {
         ends: tensors.list("domain.ends")?,
         molecules: tensors.list("domain.molecules")?,
         counts: tensors.list("domain.counts")?,
+        signatures: tensors.list("domain.signatures")?,
+        inherited: tensors.list("domain.inherited")?,
     })
 }

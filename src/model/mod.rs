@@ -11,8 +11,11 @@ mod graph;
 mod output;
 mod panel;
 mod prediction;
+mod pretraining;
 mod recipe;
+mod scoring;
 mod shap;
+mod start;
 mod tensors;
 mod trained;
 mod training;
@@ -29,7 +32,9 @@ pub use output::{Output, Scale};
 pub use panel::Panel;
 pub use prediction::{Prediction, predict};
 pub use recipe::{Approach, Learner, Part, Recipe, Usage};
+pub use scoring::Estimates;
 pub use shap::Reads;
+pub use start::Overlap;
 pub use trained::Trained;
 pub use training::{CrossValidation, Folding};
 
@@ -91,6 +96,9 @@ pub enum ModelError {
         "the model reads columns of your table, such as \"{0}\", so it cannot score a new molecule: it takes only rows that have them"
     )]
     NeedsColumns(String),
+    /// The model is not nets.
+    #[error("the model \"{0}\" has no embedding: only a model of nets of one kind has")]
+    NoEmbedding(String),
     /// A table has not the column that is needed.
     #[error(transparent)]
     Table(#[from] TableError),
@@ -135,6 +143,20 @@ pub trait Model {
         self.score(molecules, job)
     }
 
+    /// The same scores, with how much the members of an ensemble disagree.
+    fn estimate(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Estimates, ModelError> {
+        let scores = self.score_rows(molecules, rows, job)?;
+        Ok(Estimates {
+            spreads: Array2::from_elem(scores.dim(), f64::NAN),
+            scores,
+        })
+    }
+
     /// The SHA-256 of its file, which tells it from every other model, if it can be saved.
     fn checksum(&self) -> Option<String> {
         None
@@ -166,12 +188,22 @@ pub fn find_output(
             example: labels().next().unwrap_or_default().to_owned(),
         }),
         (Some(label), _) => {
-            let wanted = label.trim().to_lowercase();
-            let found = labels().position(|known| known.to_lowercase() == wanted);
+            let found = outputs.iter().position(|output| output.is_named(label));
+            let elsewhere = || {
+                let other = bundled::with_labels(&[label])?;
+                let name = other.name();
+                Some(format!(
+                    "; the \"{name}\" model has it: use model(\"{name}\"), the option #{{ model: \"{name}\" }} or --model {name}"
+                ))
+            };
+            let is_bundled = bundled::names().any(|name| model.split(" + ").next() == Some(name));
             found.ok_or_else(|| ModelError::UnknownLabel {
                 model: model.to_owned(),
                 label: label.to_owned(),
-                hint: hint(label, labels()),
+                hint: is_bundled
+                    .then(elsewhere)
+                    .flatten()
+                    .unwrap_or_else(|| hint(label, labels())),
             })
         }
     }

@@ -32,6 +32,8 @@ pub struct Output {
     pub scale: Scale,
     /// The names of the levels of a grade.
     pub levels: Vec<String>,
+    /// The unit of an amount, if it is known.
+    pub unit: Option<String>,
     /// The mean over the training molecules.
     pub usual: f64,
     /// The standard deviation over them.
@@ -50,11 +52,17 @@ impl Output {
             threshold,
             scale: Scale::Number,
             levels: Vec::new(),
+            unit: None,
             usual: 0.0,
             spread: 0.0,
             skill: None,
             figures: None,
         }
+    }
+
+    /// Whether the user means it by `label`.
+    pub fn is_named(&self, label: &str) -> bool {
+        self.label.to_lowercase() == label.trim().to_lowercase()
     }
 
     /// Whether a molecule either has the label or has not.

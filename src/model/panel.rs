@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
+use super::scoring::{Estimates, Scoring};
 use super::{Domain, Model, ModelError, Output, Trained};
 use crate::chem::Molecule;
 use crate::host::Job;
@@ -45,6 +46,10 @@ impl Panel {
         })
     }
 
+    fn members(&self) -> Vec<&Trained> {
+        self.models.iter().map(Arc::as_ref).collect()
+    }
+
     /// The models.
     pub fn models(&self) -> &[Arc<Trained>] {
         &self.models
@@ -70,16 +75,28 @@ impl Model for Panel {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f64>, ModelError> {
-        let scores: Vec<_> = self
-            .models
-            .iter()
-            .map(|model| model.score_rows(molecules, rows, job))
-            .try_collect()?;
-        let scores = scores
-            .iter()
-            .map(|scores: &Array2<f64>| scores.view())
-            .collect_vec();
-        Ok(ndarray::concatenate(Axis(1), &scores).expect("each model should score every molecule"))
+        Scoring {
+            models: &self.members(),
+            molecules,
+            rows,
+            job,
+        }
+        .scores()
+    }
+
+    fn estimate(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Estimates, ModelError> {
+        Scoring {
+            models: &self.members(),
+            molecules,
+            rows,
+            job,
+        }
+        .estimates()
     }
 
     fn domains(&self) -> Vec<(&str, &Domain)> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Familiarity, Model, ModelError, Output, find_output};
+use super::{Estimates, Familiarity, Model, ModelError, Output, find_output};
 use crate::chem::Molecule;
 use crate::host::Job;
 use crate::table::{Cell, Table};
@@ -20,6 +20,8 @@ pub struct Prediction {
     pub molecule: Molecule,
     /// A score for each output.
     pub scores: Vec<f64>,
+    /// For each, the standard deviation among the members of an ensemble.
+    pub spreads: Vec<Option<f64>>,
     /// How the molecule relates to the training set, if the model has one.
     pub familiarity: Option<Familiarity>,
 }
@@ -31,18 +33,22 @@ pub fn predict(
     rows: Option<&Table>,
     job: &Job,
 ) -> Result<Vec<Prediction>, ModelError> {
-    let scores = model.score_rows(molecules, rows, job)?;
+    let Estimates { scores, spreads } = model.estimate(molecules, rows, job)?;
     let domains = model.domains();
     let stage = job.stage("Comparing with the training set", molecules.len());
     let familiarities = stage.map(molecules, |molecule| Familiarity::of(molecule, &domains))?;
     let (name, outputs): (Arc<str>, Arc<[Output]>) = (model.name().into(), model.outputs().into());
-    let predictions = itertools::izip!(molecules, scores.rows(), familiarities);
+    let predictions = itertools::izip!(molecules, scores.rows(), spreads.rows(), familiarities);
     Ok(predictions
-        .map(|(molecule, scores, familiarity)| Prediction {
+        .map(|(molecule, scores, spreads, familiarity)| Prediction {
             model: name.clone(),
             outputs: outputs.clone(),
             molecule: molecule.clone(),
             scores: scores.to_vec(),
+            spreads: spreads
+                .iter()
+                .map(|&spread| spread.is_finite().then_some(spread))
+                .collect(),
             familiarity,
         })
         .collect())
@@ -57,6 +63,16 @@ impl Prediction {
     /// The index of an output.
     pub fn find(&self, label: Option<&str>) -> Result<usize, ModelError> {
         find_output(&self.model, &self.outputs, label)
+    }
+
+    /// The index of an output that it may well lack.
+    pub fn find_own(&self, label: &str) -> Option<usize> {
+        self.outputs.iter().position(|output| output.label == label)
+    }
+
+    /// The spread of one of its outputs.
+    pub fn spread(&self, output: &Output) -> Option<f64> {
+        self.spreads[self.find_own(&output.label)?]
     }
 
     fn scored(&self) -> impl Iterator<Item = (&Output, f64)> {
@@ -90,18 +106,27 @@ impl Prediction {
 
     /// A row for each output: the grades and amounts, and then the others from the highest score down.
     pub fn table(&self) -> Table {
-        let row = |(output, score): (&Output, f64)| -> [Cell; 6] {
+        let row = |(output, score): (&Output, f64)| -> [Cell; 7] {
             let decided = output.is_yes_or_no();
             [
                 output.label.as_str().into(),
                 score.into(),
+                self.spread(output).into(),
                 decided.then_some(output.threshold).into(),
                 decided.then(|| output.accepts(score)).into(),
                 output.skill.map(|skill| skill.auroc).into(),
                 output.level(score).into(),
             ]
         };
-        let columns = ["label", "score", "threshold", "present", "auroc", "grade"];
+        let columns = [
+            "label",
+            "score",
+            "spread",
+            "threshold",
+            "present",
+            "auroc",
+            "grade",
+        ];
         Table::new(columns, self.numbers().chain(self.ranked()).map(row))
     }
 }

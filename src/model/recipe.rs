@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::encoder::{Encoder, Encoding, feature};
 use super::goal::{ClassWeights, Goal};
 use super::{ModelError, graph};
+use crate::chem::Molecule;
 use crate::data::Dataset;
 use crate::host::suggest::hint;
 use crate::learn::OutOfRange;
@@ -254,6 +255,15 @@ pub struct Recipe {
     pub parts: Vec<Part>,
     /// The seed of the learners and of the folds.
     pub seed: u64,
+    /// The name or path of a model whose weights the nets start from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// The number of generated molecules whose descriptors a graph net learns first.
+    #[serde(default)]
+    pub pretrain: usize,
+    /// Those molecules. The seed makes them again, so a file does not hold them.
+    #[serde(skip)]
+    pub unlabelled: Vec<Molecule>,
 }
 
 impl Recipe {
@@ -262,7 +272,7 @@ impl Recipe {
         let parts = self.parts.iter().map(|part| part.for_data(data));
         Ok(Self {
             parts: parts.try_collect()?,
-            seed: self.seed,
+            ..self.clone()
         })
     }
 
@@ -278,23 +288,8 @@ impl Recipe {
         self.parts.iter().try_for_each(|part| part.check(goal))
     }
 
-    /// All that its parts read, so that nothing is computed twice.
+    /// All that its parts read.
     pub(super) fn encoder(&self) -> Encoder {
-        let encoders = self.parts.iter().map(Part::encoder).collect_vec();
-        Encoder {
-            graph: encoders.iter().any(|encoder| encoder.graph),
-            encodings: encoders
-                .iter()
-                .flat_map(|encoder| &encoder.encodings)
-                .copied()
-                .unique()
-                .collect(),
-            columns: encoders
-                .iter()
-                .flat_map(|encoder| &encoder.columns)
-                .unique()
-                .cloned()
-                .collect(),
-        }
+        Encoder::union(self.parts.iter().map(Part::encoder).collect_vec().iter())
     }
 }

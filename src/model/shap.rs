@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::encoder::{Column, Inputs};
 use super::ensemble::{Engine, Member, Step};
-use super::trained::BATCH;
+use super::scoring::BATCH;
 use super::{Model, ModelError, Trained, graph};
 use crate::chem::Molecule;
 use crate::host::random::{Rng, stream};
@@ -120,6 +120,9 @@ impl Trained {
                 );
             }
         }
+        if self.description.calibration.is_some() {
+            total.bend(|score| self.calibrated(score));
+        }
         Ok(total)
     }
 
@@ -153,7 +156,7 @@ impl Trained {
             let mut scores = scores
                 .column(output)
                 .into_iter()
-                .map(|&score| self.rounded(score));
+                .map(|&score| self.finished(score));
             let score = |empty: bool| {
                 (!empty)
                     .then(|| scores.next())
@@ -184,22 +187,12 @@ impl Member {
     }
 }
 
-/// Where the link bends, for log-odds or past the end of a scale, all values are scaled alike so
-/// that they add up to the difference in scores.
 fn exactly(step: &Step, output: usize, case: &[f32], other: &[f32]) -> Shares {
     let Engine::Trees(trees) = &step.engine else {
         unreachable!("only a step of trees is explained exactly");
     };
     let mut shares = shapley::of_trees(trees, output, case, other);
-    let difference: f64 = shares.values.iter().sum();
-    let run = if difference.abs() < 1e-9 * shares.base.abs().max(1.0) {
-        1e-7 * shares.base.abs().max(1.0)
-    } else {
-        difference
-    };
-    let slope = (step.link.of(shares.base + run) - step.link.of(shares.base)) / run;
-    shares.values.iter_mut().for_each(|value| *value *= slope);
-    shares.base = step.link.of(shares.base);
+    shares.bend(|output| step.link.of(output));
     shares
 }
 

@@ -2,21 +2,19 @@
 
 use std::sync::OnceLock;
 
-use ndarray::{Array2, Axis};
-use rayon::prelude::*;
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::encoder::Encoder;
 use super::ensemble::{Engine, Ensemble};
+use super::scoring::{Estimates, Scoring};
 use super::{CrossValidation, Domain, Figures, Model, ModelError, Output, Recipe, Scale};
 use crate::chem::Molecule;
 use crate::data::Target;
 use crate::host::Job;
+use crate::learn::calibration::Calibration;
 use crate::table::Table;
-
-/// Molecules in one matrix product: enough for its full speed, few enough to stay in the cache.
-pub(super) const BATCH: usize = 64;
 
 /// What a file records of one output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +32,7 @@ pub(super) struct Description {
     pub target: Option<Target>,
     pub data: String,
     pub recipe: Recipe,
+    pub calibration: Option<Calibration>,
     pub validation: CrossValidation,
 }
 
@@ -63,6 +62,7 @@ impl Description {
             threshold,
             scale,
             levels: levels.unwrap_or_default(),
+            unit: self.target.as_ref().and_then(|target| target.unit.clone()),
             usual,
             spread,
             skill,
@@ -149,13 +149,38 @@ impl Trained {
         curves
     }
 
-    /// The learners are single precision, so further digits would be noise in every printed result.
-    pub(super) fn rounded(&self, score: f64) -> f64 {
+    /// The score that the learners' answer stands for. They are single precision, so further digits
+    /// would be noise in every printed result.
+    pub(super) fn finished(&self, score: f64) -> f64 {
         if self.outputs[0].scale == Scale::Amount {
-            score
-        } else {
-            (score * 1e7).round() / 1e7
+            return score;
         }
+        (self.calibrated(score) * 1e7).round() / 1e7
+    }
+
+    pub(super) fn calibrated(&self, score: f64) -> f64 {
+        self.description
+            .calibration
+            .map_or(score, |calibration| calibration.apply(score))
+    }
+
+    /// What its nets make of each molecule before their last layer, with a row for each.
+    pub fn embed(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Array2<f64>, ModelError> {
+        if self.ensemble.nets().is_none() {
+            return Err(ModelError::NoEmbedding(self.name.clone()));
+        }
+        Scoring {
+            models: &[self],
+            molecules,
+            rows,
+            job,
+        }
+        .embeddings()
     }
 }
 
@@ -178,34 +203,28 @@ impl Model for Trained {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f64>, ModelError> {
-        let columns = self.encoder.read_columns(molecules.len(), rows, job)?;
-        let stage = job.stage("Predicting", molecules.len());
-        let mut scores = Array2::zeros((molecules.len(), self.outputs.len()));
-        let batches = itertools::izip!(
-            scores.axis_chunks_iter_mut(Axis(0), BATCH),
-            molecules.chunks(BATCH),
-            0..
-        );
-        batches.collect::<Vec<_>>().into_par_iter().try_for_each(
-            |(mut scores, molecules, batch)| {
-                let columns = columns.slice(ndarray::s![
-                    batch * BATCH..batch * BATCH + molecules.len(),
-                    ..
-                ]);
-                let inputs = self.encoder.encode(molecules, columns, &stage)?;
-                scores.zip_mut_with(&self.ensemble.predict(&inputs), |score, &found| {
-                    *score = self.rounded(found)
-                });
-                Ok::<_, ModelError>(())
-            },
-        )?;
-        if !scores.iter().all(|score| score.is_finite()) {
-            return Err(ModelError::Data(format!(
-                "the weights of the model \"{}\" overflow",
-                self.name
-            )));
+        Scoring {
+            models: &[self],
+            molecules,
+            rows,
+            job,
         }
-        Ok(scores)
+        .scores()
+    }
+
+    fn estimate(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Estimates, ModelError> {
+        Scoring {
+            models: &[self],
+            molecules,
+            rows,
+            job,
+        }
+        .estimates()
     }
 
     fn checksum(&self) -> Option<String> {

@@ -9,11 +9,13 @@ use super::encoder::Inputs;
 use super::ensemble::Ensemble;
 use super::evaluation::{Cases, Figures};
 use super::goal::Goal;
+use super::start::{Overlap, Start};
 use super::trained::{Description, Label};
 use super::{Domain, Evaluation, ModelError, Recipe, Trained};
 use crate::data::{Dataset, Part};
 use crate::host::Job;
 use crate::learn::OutOfRange;
+use crate::learn::calibration::Calibration;
 use crate::learn::metrics::{auroc, mean};
 use crate::learn::split::{evenly, stratify};
 use crate::learn::threshold::Rule;
@@ -82,6 +84,8 @@ pub struct CrossValidation {
     pub folds: usize,
     /// The macro AUROC of one net on one fold, averaged over nets and folds.
     pub single_auroc: Option<f64>,
+    /// What the model that training started from had seen.
+    pub overlap: Option<Overlap>,
     /// The figures of the pooled held-out predictions. Each fold's thresholds come from the others.
     pub figures: Figures,
 }
@@ -95,6 +99,7 @@ struct Course<'a> {
     inputs: Inputs,
     truth: Array2<f64>,
     deals: Vec<Vec<usize>>,
+    start: Option<Start>,
 }
 
 /// What comes of predicting each fold with learners that did not see it.
@@ -102,7 +107,9 @@ struct HeldOut {
     cases: Cases,
     /// Empty for a number.
     thresholds: Vec<f64>,
+    calibration: Option<Calibration>,
     single_auroc: Option<f64>,
+    overlap: Option<Overlap>,
 }
 
 impl<'a> Course<'a> {
@@ -148,6 +155,7 @@ impl<'a> Course<'a> {
             Goal::of(data.target(), labels.len()),
         );
         recipe.check(goal)?;
+        let start = Start::of(&recipe, &labels, job)?;
         let (deals, encoder) = (folding.deal(data, recipe.seed, job)?, recipe.encoder());
         let columns = encoder.read_columns(records.len(), Some(&data.table()), job)?;
         let inputs = encoder.encode(
@@ -163,6 +171,7 @@ impl<'a> Course<'a> {
             inputs,
             truth,
             deals,
+            start,
         })
     }
 
@@ -193,6 +202,7 @@ impl<'a> Course<'a> {
                 &inputs,
                 truth.view(),
                 self.goal,
+                self.start.as_ref(),
                 place + usize::from(!whole),
                 &stage,
             )?;
@@ -229,34 +239,69 @@ impl<'a> Course<'a> {
                 "training diverged: lower the learning_rate".to_owned(),
             ));
         }
+        let truth = self.truth.iter().map(|&has| has > 0.0).cycle();
+        let calibration = matches!(self.goal, Goal::Labels(_))
+            .then(|| Calibration::fit(scores.iter().copied().zip(truth)))
+            .flatten();
+        if let Some(calibration) = calibration {
+            scores.mapv_inplace(|score| calibration.apply(score));
+        }
         let (cases, thresholds) = self.decide(scores);
-        let single_auroc = (!singles.is_empty()).then(|| mean(&singles));
+        let (cases, overlap) = self.without_overlap(cases);
+        let single_auroc = (!singles.is_empty() && overlap.is_none()).then(|| mean(&singles));
         Ok((
             HeldOut {
                 cases,
                 thresholds,
+                calibration,
                 single_auroc,
+                overlap,
             },
             model.pop(),
         ))
     }
 
+    /// The cases that are new to the model that training started from, if they are enough to score.
+    fn without_overlap(&self, cases: Cases) -> (Cases, Option<Overlap>) {
+        let count = self.truth.nrows();
+        let new_to = |model: &Trained| {
+            self.data
+                .records()
+                .iter()
+                .positions(|record| !model.domain.has_seen(&record.molecule))
+                .collect_vec()
+        };
+        let strangers = self.start.as_ref().and_then(Start::model).map(new_to);
+        let Some(strangers) = strangers.filter(|strangers| strangers.len() < count) else {
+            return (cases, None);
+        };
+        let rows = (0..self.deals.len())
+            .flat_map(|repeat| strangers.iter().map(move |row| repeat * count + row));
+        let new = cases.only(&rows.collect_vec());
+        let scored = strangers.len() < MIN_MOLECULES || new.all().is_none();
+        (
+            if scored { cases } else { new },
+            Some(Overlap {
+                molecules: count - strangers.len(),
+                scored,
+            }),
+        )
+    }
+
     /// The scores for `rows`, and for labels each single net's macro AUROC on them.
     fn test(&self, ensemble: &Ensemble, rows: &[usize]) -> (Array2<f64>, Vec<f64>) {
         let (inputs, truth) = (self.inputs.select(rows), self.truth.select(Axis(0), rows));
-        let area = |single: &Ensemble| {
-            let areas = by_label(single.predict(&inputs).view(), truth.view(), auroc);
+        let area = |(_, scores): &(f64, Array2<f64>)| {
+            let areas = by_label(scores.view(), truth.view(), auroc);
             mean(&areas.into_iter().flatten().collect_vec())
         };
-        let singles = ensemble.singles();
-        (
-            ensemble.predict(&inputs),
-            singles
-                .iter()
-                .filter(|_| self.data.target().is_none())
-                .map(area)
-                .collect(),
-        )
+        let of_single_nets = ensemble.nets().is_some() && self.data.target().is_none();
+        let votes = if of_single_nets {
+            ensemble.votes(&inputs)
+        } else {
+            Vec::new()
+        };
+        (ensemble.predict(&inputs), votes.iter().map(area).collect())
     }
 
     /// Finds thresholds by the rule that does best when each fold's come from the other folds.
@@ -315,31 +360,41 @@ impl Recipe {
         let validation = CrossValidation {
             folds: course.deals[0].iter().unique().count(),
             single_auroc: held_out.single_auroc,
+            overlap: held_out.overlap,
             figures: held_out
                 .cases
                 .all()
                 .expect("some label should have both classes"),
         };
         // Evenly along the scores, so that the background's mean score is the training set's.
-        let scores = held_out.cases.scores.column(0);
-        let background = evenly(scores.len(), BACKGROUND, |row| scores[row]);
+        let ensemble = ensemble.expect("a whole model was asked for");
+        let scores = ensemble.predict(&course.inputs);
+        let background = evenly(scores.nrows(), BACKGROUND, |row| scores[[row, 0]]);
         let description = Description {
             labels: course.labels.iter().enumerate().map(label).collect(),
             target: data.target().cloned(),
             data: data.name().to_owned(),
-            recipe: course.recipe,
+            recipe: Recipe {
+                unlabelled: Vec::new(),
+                ..course.recipe
+            },
+            calibration: held_out.calibration,
             validation,
         };
-        let (ensemble, background) = (
-            ensemble.expect("a whole model was asked for"),
-            course.inputs.select(&background).features,
-        );
+        let background = course.inputs.select(&background).features;
         Ok(Trained::new(
             "trained",
             description,
             ensemble,
             background,
-            Domain::of(&data.molecules()),
+            Domain::of(
+                &data.molecules(),
+                course
+                    .start
+                    .as_ref()
+                    .and_then(Start::model)
+                    .map(|model| &model.domain),
+            ),
         ))
     }
 
@@ -369,6 +424,7 @@ impl Recipe {
         );
         Ok(Evaluation {
             single_auroc: held_out.single_auroc,
+            overlap: held_out.overlap,
             ..Evaluation::of(&name, &data, held_out.cases)?
         })
     }

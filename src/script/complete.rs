@@ -48,10 +48,7 @@ pub struct Vocabulary {
 
 /// The labels of the bundled models.
 pub fn labels() -> Vec<String> {
-    let models = [bundled::SCENT, bundled::STRENGTH]
-        .into_iter()
-        .filter_map(|name| bundled::open(name).ok());
-    models
+    bundled::all()
         .flat_map(|model| {
             model
                 .outputs()
@@ -59,6 +56,7 @@ pub fn labels() -> Vec<String> {
                 .map(|output| output.label.clone())
                 .collect_vec()
         })
+        .unique()
         .collect()
 }
 
@@ -208,11 +206,7 @@ impl Vocabulary {
 
     /// What a string after `tokens` could be, and whether it could be a path.
     fn strings(&self, tokens: &[&str]) -> (Vec<String>, bool) {
-        let models = || {
-            [bundled::SCENT, bundled::STRENGTH]
-                .map(str::to_owned)
-                .to_vec()
-        };
+        let models = || bundled::names().map(str::to_owned).collect();
         match (tokens, callee(tokens)) {
             ([.., "import"], _) | (_, Some("save" | "read_table")) => (Vec::new(), true),
             ([.., "model", ":"], _) | (_, Some("model")) => (models(), true),

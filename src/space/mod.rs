@@ -1,18 +1,28 @@
 //! The molecules near a molecule.
 
+mod constraints;
+mod edits;
+mod generated;
+mod moves;
 mod plausible;
+mod series;
 mod stoned;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use itertools::{Itertools, izip};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use constraints::{Constraints, Sieve};
+pub use edits::{Edited, Editor, Route, vocabulary};
+pub use generated::generated;
 pub use plausible::{Motifs, implausible_motifs};
+pub use series::{SeriesOptions, homologs};
 
 use crate::chem::{ChemError, Molecule, element};
-use crate::data::odorants;
+use crate::data::{Library, known};
 use crate::host::random::DEFAULT_SEED;
 use crate::host::suggest::excerpt;
 use crate::host::{Cancelled, Job};
@@ -34,6 +44,17 @@ pub enum SpaceError {
         excerpt(.0)
     )]
     Element(String),
+    /// What is to be kept is not there.
+    #[error("{} has no \"{}\" to keep", excerpt(molecule), excerpt(pattern))]
+    NothingToKeep {
+        /// The molecule.
+        molecule: String,
+        /// The substructure.
+        pattern: String,
+    },
+    /// There is no chain to make a series of, at all or where the user points.
+    #[error("{} has no CH2 or CH3{} to make a series of", excerpt(.0), .1.as_ref().map(|at| format!(" in a match of \"{}\"", excerpt(at))).unwrap_or_default())]
+    NoChain(String, Option<String>),
     /// An option is out of range.
     #[error(transparent)]
     Setting(#[from] OutOfRange),
@@ -52,11 +73,13 @@ pub enum Method {
     /// Random changes to the molecule's SELFIES (Nigam et al. 2021).
     #[default]
     Stoned,
+    /// Every move that a chemist would make.
+    Edits,
 }
 
 /// How neighbors are made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct NeighborOptions {
     /// The way to make them.
     pub method: Method,
@@ -64,7 +87,12 @@ pub struct NeighborOptions {
     pub samples: usize,
     /// The most tokens that one mutant changes.
     pub mutations: usize,
-    /// The elements that a mutation may add.
+    /// The most edits in one neighbor.
+    pub steps: usize,
+    /// What a neighbor must keep, and must lack.
+    #[serde(flatten)]
+    pub constraints: Constraints,
+    /// The elements that a change may add.
     pub elements: Vec<String>,
     /// Whether to lean toward small, likely changes, and drop mutants that gain an implausible motif.
     pub plausible: bool,
@@ -78,6 +106,8 @@ impl Default for NeighborOptions {
             method: Method::default(),
             samples: 20_000,
             mutations: 2,
+            steps: 1,
+            constraints: Constraints::default(),
             elements: ["C", "N", "O", "S"].map(String::from).into(),
             plausible: true,
             seed: DEFAULT_SEED,
@@ -86,7 +116,9 @@ impl Default for NeighborOptions {
 }
 
 impl NeighborOptions {
-    fn check(&self) -> Result<(), OutOfRange> {
+    /// Fails if a setting is out of range.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        OutOfRange::check_count("steps", self.steps, 1, 2)?;
         OutOfRange::check_count("samples", self.samples, 1, MAX_SAMPLES)?;
         OutOfRange::check_count("mutations", self.mutations, 1, MAX_MUTATIONS)
     }
@@ -102,20 +134,43 @@ impl NeighborOptions {
     }
 }
 
+/// Where a neighbor comes from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// How often it was drawn, if it was sampled. A simple change is reached in more ways than a freak one.
+    pub draws: Option<usize>,
+    /// The edits that make it, if they are known.
+    pub route: Option<Route>,
+    /// Its name in a library.
+    pub name: Option<String>,
+}
+
 /// A molecule and distinct molecules near it, the most similar first.
 #[derive(Clone, Debug)]
 pub struct Space {
     base: Molecule,
     neighbors: Vec<Molecule>,
     similarities: Vec<f64>,
-    draws: Vec<usize>,
-    seed: Option<u64>,
+    origins: Vec<Origin>,
+    options: Option<NeighborOptions>,
     /// Shared with its clones.
     scored: Arc<Mutex<Option<Scored>>>,
 }
 
 /// The checksum of the last model that scored a space, and its scores.
 type Scored = (String, Arc<Array2<f64>>);
+
+impl From<Edited> for (Molecule, Origin) {
+    fn from(Edited { molecule, route }: Edited) -> Self {
+        (
+            molecule,
+            Origin {
+                route: Some(route),
+                ..Origin::default()
+            },
+        )
+    }
+}
 
 impl Space {
     /// Makes the neighbors of `base`.
@@ -125,24 +180,104 @@ impl Space {
         job: &Job,
     ) -> Result<Self, SpaceError> {
         options.check()?;
+        let sieve = options.constraints.lock(base)?;
         let neighbors = match options.method {
-            Method::Stoned => stoned::sample(base, options, job)?,
+            Method::Stoned => {
+                let drawn = |(molecule, draws): (Molecule, usize)| {
+                    (
+                        molecule,
+                        Origin {
+                            draws: Some(draws),
+                            ..Origin::default()
+                        },
+                    )
+                };
+                stoned::sample(base, options, job)?
+                    .into_iter()
+                    .map(drawn)
+                    .collect_vec()
+            }
+            Method::Edits => {
+                let mut editor = Editor::new(base, options)?;
+                let first = editor.first(job)?;
+                let second = if options.steps > 1 {
+                    editor.step(&first, job)?
+                } else {
+                    Vec::new()
+                };
+                first.into_iter().chain(second).map_into().collect()
+            }
         };
         Ok(Self {
-            seed: Some(options.seed),
-            ..Self::of_draws(base, neighbors)
+            options: Some(options.clone()),
+            ..Self::sifted(base, neighbors, &sieve, job)?
         })
+    }
+
+    /// The molecules of a library that meet some constraints. Those that are one edit away say which.
+    pub fn of_library(
+        base: &Molecule,
+        library: Library,
+        constraints: &Constraints,
+        job: &Job,
+    ) -> Result<Self, SpaceError> {
+        let edited = Editor::new(base, &NeighborOptions::default())?.first(job)?;
+        let mut routes: HashMap<Molecule, Route> = edited
+            .into_iter()
+            .map(|it| (it.molecule, it.route))
+            .collect();
+        let listed = |(molecule, name): (Molecule, Option<String>)| {
+            let route = routes.remove(&molecule);
+            (
+                molecule,
+                Origin {
+                    draws: None,
+                    route,
+                    name,
+                },
+            )
+        };
+        Self::sifted(
+            base,
+            library.entries.into_iter().map(listed).collect(),
+            &constraints.lock(base)?,
+            job,
+        )
+    }
+
+    /// The space of those of `neighbors` that pass `sieve`.
+    pub fn sifted(
+        base: &Molecule,
+        neighbors: Vec<(Molecule, Origin)>,
+        sieve: &Sieve,
+        job: &Job,
+    ) -> Result<Self, SpaceError> {
+        let passes: Vec<bool> = job
+            .quiet()
+            .stage("", 0)
+            .map(&neighbors, |it| sieve.passes(&it.0))?
+            .into_iter()
+            .try_collect()?;
+        Ok(Self::new(
+            base,
+            izip!(neighbors, passes).filter_map(|(it, passes)| passes.then_some(it)),
+        ))
     }
 
     /// The space of `base` that holds `molecules`, without repeats and without `base` itself.
     pub fn of(base: &Molecule, molecules: impl IntoIterator<Item = Molecule>) -> Self {
-        Self::of_draws(base, molecules.into_iter().map(|molecule| (molecule, 1)))
+        Self::new(
+            base,
+            molecules
+                .into_iter()
+                .map(|molecule| (molecule, Origin::default())),
+        )
     }
 
-    fn of_draws(base: &Molecule, drawn: impl IntoIterator<Item = (Molecule, usize)>) -> Self {
-        let others = drawn.into_iter().filter(|(molecule, _)| molecule != base);
-        let (similarities, neighbors, draws) = others
-            .map(|(molecule, draws)| (base.similarity(&molecule), molecule, draws))
+    fn new(base: &Molecule, neighbors: impl Iterator<Item = (Molecule, Origin)>) -> Self {
+        let (similarities, neighbors, origins) = neighbors
+            .filter(|(molecule, _)| molecule != base)
+            .map(|(molecule, origin)| (base.similarity(&molecule), molecule, origin))
             .sorted_by(|a, b| {
                 b.0.total_cmp(&a.0)
                     .then_with(|| a.1.smiles().cmp(b.1.smiles()))
@@ -153,15 +288,22 @@ impl Space {
             base: base.clone(),
             neighbors,
             similarities,
-            draws,
-            seed: None,
+            origins,
+            options: None,
             scored: Arc::default(),
         }
     }
 
+    /// The options that made it, unless its molecules were given.
+    pub fn options(&self) -> Option<&NeighborOptions> {
+        self.options.as_ref()
+    }
+
     /// The seed that drew it, if it was sampled.
     pub fn seed(&self) -> Option<u64> {
-        self.seed
+        self.options()
+            .filter(|options| options.method == Method::Stoned)
+            .map(|options| options.seed)
     }
 
     /// The molecule in the middle.
@@ -179,9 +321,17 @@ impl Space {
         &self.similarities
     }
 
-    /// How often each neighbor was drawn. A simple change is reached in more ways than a freak one.
-    pub fn draws(&self) -> &[usize] {
-        &self.draws
+    /// Where each neighbor comes from.
+    pub fn origins(&self) -> &[Origin] {
+        &self.origins
+    }
+
+    /// The name of a neighbor in its library, or the one that it is known by.
+    pub fn name(&self, row: usize) -> Option<&str> {
+        self.origins[row]
+            .name
+            .as_deref()
+            .or_else(|| known::name_of(&self.neighbors[row]))
     }
 
     /// The scores that `model` gives the neighbors. A second explainer finds them ready.
@@ -202,16 +352,26 @@ impl Space {
 
     /// A row for each neighbor.
     pub fn table(&self) -> Table {
-        let row = |(molecule, &similarity, &draws): (&Molecule, &f64, &usize)| -> [Cell; 4] {
-            let name = odorants::identify(molecule).map(|odorant| odorant.name);
+        let sampled = self.seed().is_some();
+        let row = |(row, origin): (usize, &Origin)| -> [Cell; 4] {
+            let made = if sampled {
+                origin.draws.into()
+            } else {
+                origin.route.as_ref().map(Route::to_string).into()
+            };
             [
-                molecule.into(),
-                similarity.into(),
-                draws.into(),
-                name.into(),
+                (&self.neighbors[row]).into(),
+                self.similarities[row].into(),
+                made,
+                self.name(row).into(),
             ]
         };
-        let rows = izip!(&self.neighbors, &self.similarities, &self.draws).map(row);
-        Table::new(["smiles", "similarity", "draws", "name"], rows).with_origin(self.clone())
+        let columns = [
+            "smiles",
+            "similarity",
+            if sampled { "draws" } else { "edits" },
+            "name",
+        ];
+        Table::new(columns, self.origins.iter().enumerate().map(row)).with_origin(self.clone())
     }
 }

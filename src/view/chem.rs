@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Block, View};
 use crate::chem::{Fingerprint, Molecule};
-use crate::data::{Dataset, odorants};
+use crate::data::{Dataset, known};
 use crate::text::english::counted;
 
 /// The rows of a data set that its display shows.
@@ -13,26 +13,22 @@ const PREVIEW_COLUMNS: usize = 8;
 
 impl View for Molecule {
     fn blocks(&self) -> Vec<Block> {
-        let odorant = odorants::identify(self);
         let weight = self.weight().map(|weight| format!(", {weight:.2} g/mol"));
         vec![
-            Block::Heading(odorants::name_or_smiles(self).to_owned()),
+            Block::Heading(known::name_or_smiles(self).to_owned()),
             Block::Illustration(super::illustrate::molecule(self)),
             Block::fields([
                 (
                     "smiles",
-                    odorant.map(|_| self.to_string()).unwrap_or_default(),
+                    known::name_of(self)
+                        .map(|_| self.to_string())
+                        .unwrap_or_default(),
                 ),
                 (
                     "formula",
                     [self.graph().formula(), weight.unwrap_or_default()].concat(),
                 ),
-                (
-                    "cas",
-                    odorant
-                        .map(|odorant| odorant.cas.join(", "))
-                        .unwrap_or_default(),
-                ),
+                ("cas", known::cas_of(self).join(", ")),
                 (
                     "groups",
                     crate::chem::groups::of(self)

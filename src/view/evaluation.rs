@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{Block, View};
-use crate::model::{Evaluation, Figures};
+use crate::learn::calibration::LEAST_MEASURED;
+use crate::model::{Evaluation, Figures, Overlap};
 use crate::table::{Cell, Table, free_name};
 use crate::text::english::counted;
 
@@ -57,6 +58,13 @@ impl View for Evaluation {
         notes.extend(self.auroc_interval.map(|[low, high]| {
             format!("The 95% bootstrap interval of the macro AUROC is {low:.3} to {high:.3}.")
         }));
+        notes.extend(self.figures.calibration().map(|error| {
+            format!("Probabilities above {LEAST_MEASURED} are off by {error:.3} on average.")
+        }));
+        match self.overlap {
+Some(Overlap { molecules, scored: true }) => blocks.push(Block::Caution(format!("The starting model had learned from {molecules} of these molecules, and too few are new to it to be scored alone. Expect lower figures on new molecules."))),
+Some(Overlap { molecules, .. }) => notes.push(format!("The starting model had learned from {molecules} more, which are not scored.")),
+None => {} }
         notes.extend(self.single_auroc.map(|auroc| {
             format!("One net on one fold has a macro AUROC of {auroc:.4} on average.")
         }));

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::design::with_name;
 use super::{Block, View, illustrate};
-use crate::data::odorants::{self, name_or_smiles};
+use crate::data::known::name_or_smiles;
 use crate::explain::{Counterfactual, Counterfactuals, Finding, FitMethod, Lime, Question};
 use crate::model::Scale;
 use crate::table::{Cell, Table};
@@ -97,15 +98,13 @@ impl View for Counterfactuals {
             ];
         }
         let row = |found: &Counterfactual| -> [Cell; 5] {
-            let name = odorants::identify(&found.molecule)
-                .map(|odorant| format!(" (it is {})", odorant.name));
             let more = found.also_changed.len().saturating_sub(MAX_SIDE_EFFECTS);
             let rest = (more > 0).then(|| format!("{more} more"));
             [
                 (&found.molecule).into(),
                 found.similarity.into(),
                 found.score.into(),
-                format!("{}{}", found.change, name.unwrap_or_default()).into(),
+                with_name(found.words(), found.name.as_deref()),
                 output
                     .level(found.score)
                     .map(str::to_owned)

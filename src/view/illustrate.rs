@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::explain::topic;
 use super::picture::{Bar, Drawing, Picture, Plot, Series};
 use crate::chem::Molecule;
-use crate::data::odorants::name_or_smiles;
-use crate::explain::{Attribution, Counterfactuals, Importance, Lime, Players, Scent};
+use crate::data::known::name_or_smiles;
+use crate::explain::{Attribution, Counterfactuals, Design, Importance, Lime, Players, Scent};
 use crate::model::{Evaluation, Model, ModelError, Prediction, Trained};
 use crate::text::english::figure;
 
@@ -212,6 +212,34 @@ pub fn counterfactuals(found: &Counterfactuals) -> Picture {
     Picture::of_molecules(
         title,
         [captioned(base, score)].into_iter().chain(others).collect(),
+    )
+}
+
+/// The molecule, and beside it each proposal with its changes marked.
+pub fn design(design: &Design) -> Picture {
+    let captioned = |it: &Prediction| {
+        let scores = design
+            .goals
+            .iter()
+            .zip(design.labels())
+            .map(|(goal, label)| format!("{label} {}", figure(it.scores[goal.index])));
+        Drawing::new(
+            &it.molecule,
+            [name_or_smiles(&it.molecule).to_owned()]
+                .into_iter()
+                .chain(scores),
+        )
+    };
+    let marked = |it: &Prediction| {
+        captioned(it).painted([(changed(&it.molecule, &design.base.molecule).as_slice(), 1.0)])
+    };
+    let proposals = design.proposals.iter().map(|it| marked(&it.prediction));
+    Picture::of_molecules(
+        "The molecule, and each proposal with its changes marked",
+        [captioned(&design.base)]
+            .into_iter()
+            .chain(proposals)
+            .collect(),
     )
 }
 

@@ -1,6 +1,7 @@
 //! Results as the user sees them. Each is marked up once, as [`Block`]s, and formatted after that.
 
 mod chem;
+mod design;
 mod evaluation;
 mod explain;
 pub mod html;
@@ -15,6 +16,7 @@ mod table;
 pub mod terminal;
 mod text;
 
+pub use model::brief;
 pub use progress::Bars;
 pub use table::{number, text as cell_text};
 

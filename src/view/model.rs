@@ -4,19 +4,115 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Block, View, illustrate, number};
-use crate::data::odorants::name_or_smiles;
+use crate::chem::descriptors::has_stereocentre;
+use crate::data::known::{self, Witness, name_or_smiles};
 use crate::model::{Approach, Model, Output, Part, Prediction, Scale, Trained};
 use crate::table::{Cell, Table};
 use crate::text::english::{counted, list, percent};
 
 /// A prediction shows at least this many labels, whether or not they reach their thresholds.
 const LEAST_SHOWN: usize = 5;
+/// The known odorants that are given as evidence, and the most notes of each that are shown.
+const WITNESSES: usize = 3;
+const MAX_RECORDED: usize = 6;
 /// The length of the bar for a probability of 1.
 const BAR_WIDTH: f64 = 16.0;
 
 fn bar(probability: f64) -> String {
     let halves = (2.0 * BAR_WIDTH * probability).round() as usize;
     ["━".repeat(halves / 2), "╸".repeat(halves % 2)].concat()
+}
+
+/// An amount in its unit. A logarithm is undone, and keeps two digits.
+fn amount(output: &Output, score: f64) -> String {
+    match output
+        .unit
+        .as_deref()
+        .map(|unit| (unit, unit.strip_prefix("log10 ")))
+    {
+        Some((_, Some(unit))) if score.abs() < 4.0 => {
+            let step = 10f64.powf(score.floor() - 1.0);
+            format!(
+                "{:.*} {unit}",
+                (1.0 - score.floor()).max(0.0) as usize,
+                (10f64.powf(score) / step).round() * step
+            )
+        }
+        Some((_, Some(unit))) => format!("{:.1e} {unit}", 10f64.powf(score)),
+        Some((unit, None)) => format!("{} {unit}", number(score)),
+        None => number(score),
+    }
+}
+
+/// A score in few letters: "0.82", "medium 2.10" or "21 Pa".
+pub fn brief(output: &Output, score: f64) -> String {
+    match output.level(score) {
+        Some(level) => format!("{level} {score:.2}"),
+        None if output.scale == Scale::Probability => format!("{score:.2}"),
+        None => amount(output, score),
+    }
+}
+
+/// A grade or an amount, with how often the model is right about it.
+fn verdict(output: &Output, score: f64) -> String {
+    let figures = output.figures.as_ref();
+    let (value, skill) = match output.level(score) {
+        Some(level) => (
+            format!(
+                "{level} ({score:.2} on a scale from 0 to {})",
+                output.levels.len() - 1
+            ),
+            figures
+                .and_then(|figures| figures.grades.as_ref())
+                .map(|grades| {
+                    format!(
+                        "right for {} of held-out molecules",
+                        percent(grades.accuracy)
+                    )
+                }),
+        ),
+        None => (
+            amount(output, score),
+            figures
+                .and_then(|figures| figures.mse)
+                .map(|mse| match &output.unit {
+                    Some(unit) if unit.starts_with("log10 ") => format!(
+                        "typically off by a factor of {:.0}",
+                        10f64.powf(mse.sqrt()).max(2.0)
+                    ),
+                    _ => format!("typically off by {}", amount(output, mse.sqrt())),
+                }),
+        ),
+    };
+    [value].into_iter().chain(skill).join("; ")
+}
+
+impl Prediction {
+    /// What the data sets record of the molecule and of its nearest relatives.
+    pub fn evidence(&self) -> Vec<Witness<'static>> {
+        known::archive().nearest(&self.molecule, WITNESSES)
+    }
+
+    /// Whether the model learned from this molecule, and what it cannot tell it from.
+    fn provenance(&self) -> Vec<String> {
+        let Some(familiarity) = &self.familiarity else {
+            return Vec::new();
+        };
+        let first = self.model.split(" + ").next().unwrap_or_default();
+        let learned = match familiarity.similarity {
+            _ if familiarity.learned => {
+                format!("The {first} model learned from this molecule, so this is partly memory.")
+            }
+            1.0 => format!(
+                "The {first} model did not learn from this molecule, but from an isomer with the same fingerprint."
+            ),
+            similarity => format!(
+                "The {first} model did not learn from this molecule; the nearest that it did has similarity {similarity:.2}."
+            ),
+        };
+        let mirrored = has_stereocentre(&self.molecule).is_ok_and(|chiral| chiral).then(|| "Stereocentres are not read: enantiomers get the same prediction, though they can smell different.".to_owned());
+        [learned].into_iter().chain(mirrored).collect()
+    }
 }
 
 impl View for Prediction {
@@ -53,10 +149,11 @@ impl View for Prediction {
             .ranked()
             .enumerate()
             .filter(|(rank, (output, score))| *rank < LEAST_SHOWN || output.accepts(*score));
-        let row = |(_, (output, score)): (usize, (&Output, f64))| -> [Cell; 6] {
+        let row = |(_, (output, score)): (usize, (&Output, f64))| -> [Cell; 7] {
             [
                 output.label.as_str().into(),
                 score.into(),
+                self.spread(output).into(),
                 bar(score).into(),
                 output.threshold.into(),
                 output.accepts(score).into(),
@@ -66,36 +163,50 @@ impl View for Prediction {
         let mut advice = Vec::new();
         if self.ranked().next().is_some() {
             blocks.push(Block::Table(Table::new(
-                ["note", "probability", "", "threshold", "present", "auroc"],
+                [
+                    "note",
+                    "probability",
+                    "±",
+                    "",
+                    "threshold",
+                    "present",
+                    "auroc",
+                ],
                 shown.map(row),
             )));
-            advice.push("A note is present from its threshold up. AUROC is the model's skill on held-out molecules: 0.5 is chance.".to_owned());
+            advice.push("A note is present from its threshold up. ± is the spread within the ensemble. AUROC is the model's skill on held-out molecules: 0.5 is chance.".to_owned());
         }
-        for (output, score) in self.numbers() {
-            let top = output.levels.len().saturating_sub(1);
-            let verdict = output.level(score).map_or_else(
-                || number(score),
-                |level| format!("{level} ({score:.2} on a scale from 0 to {top})"),
-            );
-            blocks.push(Block::fields([(output.label.as_str(), verdict)]));
-            advice.extend(output.figures.as_ref().and_then(|figures| match &figures.grades {
-                Some(grades) => Some(format!("The grade of {} is right for {} of held-out molecules, and within a step for {}.", output.label, percent(grades.accuracy), percent(grades.within_one()))),
-                None => Some(format!("The typical error of {} on held-out molecules is {}.", output.label, number(figures.mse?.sqrt()))),
-            }));
+        if self.numbers().next().is_some() {
+            blocks.push(Block::fields(self.numbers().map(|(output, score)| {
+                (output.label.as_str(), verdict(output, score))
+            })));
         }
-        let first = self.model.split(" + ").next().unwrap_or_default();
-        let nearest = self
-            .familiarity
-            .as_ref()
-            .map(|familiarity| match familiarity.similarity {
-                1.0 => {
-                    format!("The {first} model learned from this molecule, or from one with the same fingerprint.")
-                }
-                similarity => {
-                    format!("The nearest molecule that the {first} model learned from has similarity {similarity:.2}.")
-                }
-            });
-        blocks.push(Block::Aside(advice.into_iter().chain(nearest).join(" ")));
+        let witnesses = if self.ranked().next().is_some() {
+            self.evidence()
+        } else {
+            Vec::new()
+        };
+        let recorded = |it: &Witness| -> [Cell; 4] {
+            [
+                it.known.name().unwrap_or(&it.known.smiles).into(),
+                it.similarity.into(),
+                it.notes
+                    .iter()
+                    .take(MAX_RECORDED)
+                    .map(String::as_str)
+                    .collect(),
+                it.source.into(),
+            ]
+        };
+        if !witnesses.is_empty() {
+            blocks.push(Block::Table(Table::new(
+                ["nearest known", "similarity", "recorded notes", "source"],
+                witnesses.iter().map(recorded),
+            )));
+        }
+        blocks.push(Block::Aside(
+            advice.into_iter().chain(self.provenance()).join(" "),
+        ));
         blocks.push(Block::InReport(vec![Block::Picture(illustrate::profile(
             self,
         ))]));

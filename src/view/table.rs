@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::terminal::{Layout, printable};
 use super::{Block, View};
-use crate::explain::Counterfactuals;
+use crate::explain::{Alikes, Comparison, Counterfactuals, Design};
 use crate::table::{Cell, Table};
 use crate::text::english::counted;
 
@@ -16,10 +16,12 @@ const MAX_UNBROKEN: usize = 36;
 
 impl View for Table {
     fn blocks(&self) -> Vec<Block> {
-        match self.origin::<Counterfactuals>() {
-            Some(counterfactuals) => counterfactuals.blocks(),
-            None => vec![Block::Table(self.clone())],
-        }
+        self.origin()
+            .map(Counterfactuals::blocks)
+            .or_else(|| self.origin().map(Design::blocks))
+            .or_else(|| self.origin().map(Alikes::blocks))
+            .or_else(|| self.origin().map(Comparison::blocks))
+            .unwrap_or_else(|| vec![Block::Table(self.clone())])
     }
 }
 

@@ -100,9 +100,5 @@ fn the_tutorials_run() {
 #[test]
 #[ignore = "needs the data sets"]
 fn the_examples_that_need_data_run() {
-    let folder = std::path::absolute(data_folder()).unwrap();
-    assert_all_run(
-        &User::new().with("SILLAGE_DATA", folder.display()),
-        fences("rhai,data"),
-    );
+    assert_all_run(&with_data(), fences("rhai,data"));
 }

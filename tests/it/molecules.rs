@@ -79,7 +79,11 @@ fn each_odorant_is_found_by_its_name_and_cas_and_is_listed_once() {
     assert!(odorants::all().len() >= 300);
     for odorant in odorants::all() {
         for key in odorant.cas.iter().chain([&odorant.name]) {
-            assert_eq!(odorants::name_or_smiles(&mol(key)), odorant.name, "{key}");
+            assert_eq!(
+                sillage::data::known::name_or_smiles(&mol(key)),
+                odorant.name,
+                "{key}"
+            );
         }
     }
 }

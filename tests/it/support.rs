@@ -154,6 +154,12 @@ impl User {
         self.pipe("", arguments)
     }
 
+    /// The value of `code`.
+    #[track_caller]
+    pub fn value<T: DeserializeOwned>(&self, code: &str) -> T {
+        serde_json::from_str(&self.run(&["-e", code, "--format", "json"]).ok()).unwrap()
+    }
+
     pub fn pipe(&self, input: &str, arguments: &[&str]) -> Run {
         communicate(self.command().args(arguments), input)
     }
@@ -224,4 +230,12 @@ pub fn leffingwell() -> &'static Dataset {
         .unwrap()
     });
     &DATA
+}
+
+/// A user who has fetched the data sets.
+pub fn with_data() -> User {
+    User::new().with(
+        "SILLAGE_DATA",
+        std::path::absolute(data_folder()).unwrap().display(),
+    )
 }

@@ -9,7 +9,7 @@ import selfies
 import statsmodels.api as sm
 import xgboost
 from rdkit import Chem, RDLogger
-from rdkit.Chem import Descriptors, MACCSkeys, rdFingerprintGenerator, rdMolDescriptors
+from rdkit.Chem import Descriptors, MACCSkeys, rdChemReactions, rdFingerprintGenerator, rdMolDescriptors
 from scipy import stats
 from sklearn import ensemble, linear_model, metrics, utils
 
@@ -41,6 +41,16 @@ def describe(smiles: list[str]) -> list[dict[str, Any]]:
         }
         for m in map(Chem.MolFromSmiles, smiles)
     ]
+
+
+def _keeps_stereo(before: str, after: str, reaction: str) -> bool:
+    products = rdChemReactions.ReactionFromSmarts(reaction).RunReactants([Chem.MolFromSmiles(before)])
+    return _canonical(after) in {_canonical(Chem.MolToSmiles(product)) for (product,) in products}
+
+
+def edit_disagreements(cases: list[list[str]]) -> list[list[str]]:
+    """Those of the triples of a molecule, its edited form and a reaction that RDKit's reactions do not give."""
+    return [case for case in cases if not _keeps_stereo(*case)]
 
 
 def descriptors(smiles: list[str]) -> dict[str, Any]:

@@ -129,6 +129,12 @@ pub fn of(molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
     Ok(values.into_iter().map(|value| value + 0.0).collect())
 }
 
+/// Whether it has an atom whose substituents all differ, whatever its SMILES says of that.
+pub fn has_stereocentre(molecule: &Molecule) -> Result<bool, ChemError> {
+    Ok(molecule.graph().atoms.len() <= AtomSet::CAPACITY
+        && !stereo::centres(&Structure::new(molecule, molecule.graph())?).is_empty())
+}
+
 /// The weight, the weight without hydrogens, the monoisotopic mass and the valence electrons.
 fn composition(structure: &Structure) -> [f64; 4] {
     let hydrogen = Element::of(element::H);

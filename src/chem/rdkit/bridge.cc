@@ -125,10 +125,10 @@ Geometry geometry(const RDKit::Bond &bond) {
 }
 
 std::vector<RDKit::MatchVectType> search(const RDKit::ROMol &mol, const RDKit::ROMol &query,
-                                         std::uint32_t limit) {
+                                         std::uint32_t limit, bool distinct) {
   RDKit::SubstructMatchParameters parameters;
   parameters.maxMatches = limit;
-  parameters.uniquify = limit > 1;
+  parameters.uniquify = distinct;
   parameters.useChirality = true;
   return RDKit::SubstructMatch(mol, query, parameters);
 }
@@ -151,6 +151,40 @@ std::unique_ptr<Mol> from_smarts(rust::Str smarts) {
     throw std::invalid_argument("its syntax is not valid");
   }
   return std::make_unique<Mol>(std::move(query));
+}
+
+rust::String assemble(rust::Slice<const Atom> atoms, rust::Slice<const Join> bonds,
+                      rust::Slice<const Twist> twists) {
+  configure();
+  RDKit::RWMol mol;
+  for (const auto &given : atoms) {
+    RDKit::Atom atom(given.element);
+    atom.setIsotope(given.isotope);
+    atom.setFormalCharge(given.charge);
+    atom.setNumExplicitHs(given.hydrogens);
+    atom.setNoImplicit(true);
+    if (given.chirality != Chirality::Unspecified) {
+      atom.setChiralTag(given.chirality == Chirality::Clockwise ? RDKit::Atom::CHI_TETRAHEDRAL_CW
+                                                                : RDKit::Atom::CHI_TETRAHEDRAL_CCW);
+    }
+    mol.addAtom(&atom);
+  }
+  for (const auto &bond : bonds) {
+    mol.addBond(bond.begin, bond.end, static_cast<RDKit::Bond::BondType>(bond.order));
+  }
+  RDKit::MolOps::sanitizeMol(mol);
+  for (const auto &[ends, cis] : twists) {
+    auto *bond = mol.getBondBetweenAtoms(ends[1], ends[2]);
+    if (bond && bond->getBondType() == RDKit::Bond::DOUBLE) {
+      bond->setStereoAtoms(ends[0], ends[3]);
+      bond->setStereo(cis ? RDKit::Bond::STEREOCIS : RDKit::Bond::STEREOTRANS);
+    }
+  }
+  if (!twists.empty()) {
+    RDKit::MolOps::setDoubleBondNeighborDirections(mol);
+  }
+  RDKit::MolOps::assignStereochemistry(mol, true, true);
+  return RDKit::MolToSmiles(mol);
 }
 
 rust::String version() { return RDKit::rdkitVersion; }
@@ -277,12 +311,12 @@ rust::Vec<std::uint32_t> Mol::maccs() const {
 }
 
 std::uint32_t Mol::count(const Mol &query, std::uint32_t limit) const {
-  return search(*mol_, *query.mol_, limit).size();
+  return search(*mol_, *query.mol_, limit, limit > 1).size();
 }
 
-rust::Vec<std::uint32_t> Mol::matches(const Mol &query, std::uint32_t limit) const {
+rust::Vec<std::uint32_t> Mol::matches(const Mol &query, std::uint32_t limit, bool distinct) const {
   rust::Vec<std::uint32_t> atoms;
-  for (const auto &match : search(*mol_, *query.mol_, limit)) {
+  for (const auto &match : search(*mol_, *query.mol_, limit, distinct)) {
     for (const auto &[_, atom] : match) {
       atoms.push_back(atom);
     }

@@ -17,7 +17,9 @@ struct Bond;
 struct Count;
 struct Environment;
 struct Highlight;
+struct Join;
 struct Ring;
+struct Twist;
 
 class Mol {
 public:
@@ -35,7 +37,7 @@ public:
   rust::Vec<Environment> environments(std::uint32_t radius) const;
   rust::Vec<std::uint32_t> maccs() const;
   std::uint32_t count(const Mol &query, std::uint32_t limit) const;
-  rust::Vec<std::uint32_t> matches(const Mol &query, std::uint32_t limit) const;
+  rust::Vec<std::uint32_t> matches(const Mol &query, std::uint32_t limit, bool distinct) const;
   std::uint32_t size() const;
   rust::Vec<double> coordinates() const;
   rust::String svg(std::uint32_t width, std::uint32_t height,
@@ -51,6 +53,8 @@ private:
 rust::String canonical_smiles(rust::Str smiles);
 std::unique_ptr<Mol> from_smiles(rust::Str smiles);
 std::unique_ptr<Mol> from_smarts(rust::Str smarts);
+rust::String assemble(rust::Slice<const Atom> atoms, rust::Slice<const Join> bonds,
+                      rust::Slice<const Twist> twists);
 rust::String version();
 
 } // namespace sillage

@@ -101,6 +101,24 @@ mod ffi {
         geometry: Geometry,
     }
 
+    /// A bond of a molecule that is to be assembled.
+    struct Join {
+        /// The index of one atom.
+        begin: u16,
+        /// The index of the other.
+        end: u16,
+        /// 1, 2 or 3.
+        order: u8,
+    }
+
+    /// The configuration of a double bond that is to be assembled.
+    struct Twist {
+        /// A substituent, the begin and the end of the bond, and a substituent of that.
+        atoms: [u16; 4],
+        /// Whether the two substituents are on the same side.
+        cis: bool,
+    }
+
     /// How often a feature of a fingerprint occurs.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     struct Count {
@@ -146,6 +164,9 @@ mod ffi {
         fn canonical_smiles(smiles: &str) -> Result<String>;
         /// A sanitized molecule, with its atoms in the order written.
         fn from_smiles(smiles: &str) -> Result<UniquePtr<Mol>>;
+        /// A SMILES of a Kekulé structure. Of an atom only the element, isotope, charge, hydrogens
+        /// and chirality count.
+        fn assemble(atoms: &[Atom], bonds: &[Join], twists: &[Twist]) -> Result<String>;
         /// A query.
         fn from_smarts(smarts: &str) -> Result<UniquePtr<Mol>>;
         /// RDKit's version.
@@ -179,8 +200,9 @@ mod ffi {
         fn maccs(self: &Mol) -> Result<Vec<u32>>;
         /// The number of distinct matches of a query, up to `limit`.
         fn count(self: &Mol, query: &Mol, limit: u32) -> Result<u32>;
-        /// The atoms of up to `limit` distinct matches, one match after another.
-        fn matches(self: &Mol, query: &Mol, limit: u32) -> Result<Vec<u32>>;
+        /// The atoms of up to `limit` matches, one match after another. `distinct` ones differ in
+        /// their sets of atoms.
+        fn matches(self: &Mol, query: &Mol, limit: u32, distinct: bool) -> Result<Vec<u32>>;
         /// A part of the molecule in SMILES notation, with every bond shown and with
         /// `symbols[i]` written for atom `i`.
         fn fragment(self: &Mol, atoms: &[u32], bonds: &[u32], symbols: &[String])

@@ -12,6 +12,8 @@ use crate::host::random::Rng;
 pub(super) struct Noise<'a> {
     pub dropout: f32,
     pub rng: &'a mut Rng,
+    /// Whether normalization stays as it is stored. A few cases would only blur what many have set.
+    pub settled: bool,
 }
 
 type Named<T> = Vec<(String, T)>;
@@ -58,7 +60,13 @@ impl<'a> Pass<'a> {
         self.tape.value(outputs).to_owned()
     }
 
-    fn logits(&mut self, batch: &'a Batch) -> Var {
+    pub fn embed(mut self, batch: &'a Batch) -> Matrix {
+        let hidden = self.hidden(batch);
+        self.tape.value(hidden).to_owned()
+    }
+
+    /// What the last layer reads.
+    fn hidden(&mut self, batch: &'a Batch) -> Var {
         let shape = &self.net.shape;
         let mut x = self.tape.input(&batch.features);
         if let Some(body) = shape.body {
@@ -80,6 +88,11 @@ impl<'a> Pass<'a> {
             x = self.dense(x, &format!("dense{layer}"));
             x = self.drop_out(x);
         }
+        x
+    }
+
+    fn logits(&mut self, batch: &'a Batch) -> Var {
+        let (shape, mut x) = (&self.net.shape, self.hidden(batch));
         let (weight, bias) = (
             self.parameter("output", "weight"),
             self.parameter("output", "bias"),
@@ -142,7 +155,7 @@ impl<'a> Pass<'a> {
     }
 
     fn normalize(&mut self, x: Var, layer: &str) -> Var {
-        if self.training.is_some() {
+        if self.training.as_ref().is_some_and(|noise| !noise.settled) {
             let (scale, shift) = (
                 self.parameter(layer, "scale"),
                 self.parameter(layer, "shift"),
@@ -158,7 +171,7 @@ impl<'a> Pass<'a> {
     }
 
     fn drop_out(&mut self, x: Var) -> Var {
-        let Some(Noise { dropout, rng }) = &mut self.training else {
+        let Some(Noise { dropout, rng, .. }) = &mut self.training else {
             return x;
         };
         let kept = (1.0 - *dropout).recip();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::batch::Batch;
 use super::optimizer::AdamW;
 use super::pass::{Noise, Pass};
-use super::{GraphInput, Matrix, Net, Shape};
+use super::{GraphInput, Heritage, Matrix, Net, Shape};
 use crate::host::random::Rng;
 use crate::host::{Cancelled, Stage};
 use crate::learn::{Lesson, Loss, OutOfRange, sigmoid};
@@ -101,6 +101,7 @@ impl DenseOptions {
         shape: Shape,
         lesson: &Lesson,
         graphs: &[&GraphInput],
+        heritage: Option<Heritage>,
         mut rng: Rng,
         stage: &Stage,
     ) -> Result<Net, Cancelled> {
@@ -118,6 +119,9 @@ impl DenseOptions {
                 (Matrix::zeros((1, 1)), 1.0)
             }
         };
+        if let Some(heritage) = heritage {
+            net.inherit(heritage);
+        }
         let targets = (&lesson.targets - &centre) / spread;
         let weights = ndarray::aview1(&lesson.weights).insert_axis(Axis(1));
 
@@ -141,6 +145,7 @@ impl DenseOptions {
                 let noise = Noise {
                     dropout: self.dropout as f32,
                     rng: &mut rng,
+                    settled: matches!(heritage, Some(Heritage::Whole(..))),
                 };
                 let (gradients, moments) =
                     Pass::new(&net, Some(noise)).differentiate(&batch, |outputs| {
@@ -252,7 +257,14 @@ mod tests {
                 ranked: false,
             };
             let nets = [options
-                .fit(shape, &lesson, &graphs, stream(0, 0), &job.stage("", 0))
+                .fit(
+                    shape,
+                    &lesson,
+                    &graphs,
+                    None,
+                    stream(0, 0),
+                    &job.stage("", 0),
+                )
                 .unwrap()];
             let predict = |graphs: &[GraphInput]| {
                 Net::predict(&nets, graphs, Matrix::zeros((graphs.len(), 0)).view()).remove(0)

@@ -43,6 +43,13 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The length of what the last layer reads.
+    pub fn embedding(&self) -> usize {
+        *self
+            .dense
+            .last()
+            .unwrap_or(&(self.features + 2 * self.width))
+    }
     /// The name, rows and columns of every tensor.
     fn tensors(&self) -> Vec<(String, (usize, usize))> {
         let width = self.width;
@@ -80,6 +87,16 @@ impl Shape {
             .chain(norms)
             .collect()
     }
+}
+
+/// What a net takes from one that differs only in its outputs.
+#[derive(Clone, Copy, Debug)]
+pub enum Heritage<'a> {
+    /// Everything. An output takes the weights of the old one that is given for it, or else starts from
+    /// its bias alone.
+    Whole(&'a Net, &'a [Option<usize>]),
+    /// The layers that read the graph.
+    Body(&'a Net),
 }
 
 /// A body that reads a graph, if it has one, then dense layers, then the outputs.
@@ -136,6 +153,36 @@ impl Net {
             shape,
             errors: Vec::new(),
         })
+    }
+
+    pub(super) fn inherit(&mut self, heritage: Heritage) {
+        let (Heritage::Whole(old, _) | Heritage::Body(old)) = heritage;
+        for (name, tensor) in &mut self.tensors {
+            match (heritage, name.starts_with("output")) {
+                (Heritage::Whole(_, sources), true) => {
+                    if name == "output.weight" {
+                        tensor.fill(0.0);
+                    }
+                    let known = tensor
+                        .columns_mut()
+                        .into_iter()
+                        .zip(sources)
+                        .filter_map(|(column, source)| Some((column, (*source)?)));
+                    known.for_each(|(mut column, source)| {
+                        column.assign(&old.tensors[name].column(source))
+                    });
+                }
+                (Heritage::Body(_), true) => {}
+                (Heritage::Body(_), _)
+                    if name.starts_with("dense") && std::env::var("ALL").is_err() => {}
+                _ => tensor.assign(&old.tensors[name]),
+            }
+        }
+    }
+
+    /// What the last layer reads of each case.
+    pub fn embed(&self, graphs: &[GraphInput], features: ArrayView2<f32>) -> Matrix {
+        Pass::new(self, None).embed(&Batch::new(&self.shape, graphs, features.to_owned()))
     }
 
     /// Its sizes.

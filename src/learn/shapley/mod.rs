@@ -27,6 +27,23 @@ impl Shares {
         }
     }
 
+    /// Makes these the shares of `link` of the score. All values are scaled alike, so that they still
+    /// add up.
+    pub fn bend(&mut self, link: impl Fn(f64) -> f64) {
+        let (difference, size): (f64, f64) = (self.values.iter().sum(), self.base.abs().max(1.0));
+        let run = if difference.abs() < 1e-9 * size {
+            1e-7 * size
+        } else {
+            difference
+        };
+        let slope = (link(self.base + run) - link(self.base)) / run;
+        self.values.iter_mut().for_each(|value| *value *= slope);
+        self.variances
+            .iter_mut()
+            .for_each(|variance| *variance *= slope * slope);
+        self.base = link(self.base);
+    }
+
     /// Adds `weight` times an independent estimate, whose player `i` is our `players[i]`.
     pub fn add(&mut self, other: &Self, weight: f64, players: impl IntoIterator<Item = usize>) {
         self.base += weight * other.base;

@@ -4,10 +4,12 @@ use itertools::Itertools;
 use rhai::{Array, Dynamic, Map};
 
 use crate::chem::Molecule;
-use crate::data::{Dataset, resolve};
+use crate::data::{Dataset, Library, resolve};
 use crate::host::Job;
+use crate::script::context::Context;
 use crate::script::value::kind;
 use crate::script::{OrThrow, Outcome, export, fail};
+use crate::table::csv::Sheet;
 use crate::table::{Cell, Table};
 
 /// A molecule, a string that stands for one, or a table's row with a `smiles`.
@@ -54,6 +56,31 @@ pub fn molecules(value: &Dynamic, job: &Job) -> Outcome<Option<Vec<Molecule>>> {
 /// The molecules of a collection, or the one molecule that `value` is.
 pub fn one_or_more(value: &Dynamic, job: &Job) -> Outcome<Vec<Molecule>> {
     molecules(value, job)?.map_or_else(|| molecule(value).map(|one| vec![one]), Ok)
+}
+
+/// A library: a path, a data set or its name, some rows, or an array of molecules.
+pub fn library(value: &Dynamic, context: &Context) -> Outcome<Library> {
+    if let Some(data) = value.read_lock::<Dataset>() {
+        return Ok(Library::of_data(&data));
+    }
+    match rows(value).filter(|rows| !rows.columns().is_empty()) {
+        _ if value.is_string() => {
+            Library::open(&value.to_string(), &context.settings, &context.job).or_throw()
+        }
+        Some(rows) => Library::of_sheet(&Sheet::of("your library", &rows), &context.job).or_throw(),
+        None => match molecules(value, &context.job)? {
+            Some(molecules) => Ok(Library::new(
+                "your library",
+                molecules
+                    .into_iter()
+                    .map(|molecule| (molecule, String::new())),
+            )),
+            None => fail(format!(
+                "a library is a file, a Table, an array, or a data set or its name, not {}",
+                kind(value)
+            )),
+        },
+    }
 }
 
 /// The rows that molecules come in, if they do: a data set's, a table's, or maps.

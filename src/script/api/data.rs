@@ -5,7 +5,7 @@ use rhai::plugin::*;
 use serde::{Deserialize, Serialize};
 
 use super::arguments;
-use crate::data::{self, Dataset};
+use crate::data::{self, Dataset, TargetOptions};
 use crate::host::random::DEFAULT_SEED;
 use crate::script::context::Context;
 use crate::script::options::Options;
@@ -55,6 +55,29 @@ impl Value for Dataset {
     }
 }
 
+/// A data set, or the one that a name, a path or some rows stand for. It takes its own options.
+pub fn read(source: &Dynamic, options: &mut Options, context: &Context) -> Outcome<Dataset> {
+    options.allow_one("labels");
+    let wanted: TargetOptions = options.take()?;
+    match source.read_lock::<Dataset>() {
+        Some(data) if wanted == TargetOptions::default() => Ok(data.clone()),
+        _ if source.is_string() => data::load(
+            &source.to_string(),
+            &wanted,
+            &context.settings,
+            &context.job,
+        )
+        .or_throw(),
+        _ => data::gather(
+            "your table",
+            &Sheet::of("the table", &export::table(source)?),
+            &wanted,
+            &context.job,
+        )
+        .or_throw(),
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct SplitOptions {
     test: f64,
@@ -85,12 +108,16 @@ impl Default for Likeness {
 
 #[export_module]
 pub mod functions {
-    /// A public data set by its name ("leffingwell", "strength" or "keller"), or your own from a CSV
-    /// file or a Table. That has a `smiles` column, and a `labels` or a `strength` column or the one that
+    /// A public data set by its name ("leffingwell", "gslf", "strength", "keller", "volatility",
+    /// "tenacity" or "known"), or your own from a CSV file or a Table. That has a column of molecules, and
+    /// a `labels` column, a column of yes and no for each label, a `strength` column or the one that
     /// `target` names. `sillage data fetch` downloads the public ones.
     ///
+    /// - `column` (the first of smiles, structure, cas and name): the column of molecules
+    /// - `labels` (found): the column of lists of labels, or the columns of yes and no
     /// - `target` (none): the column to predict: numbers, grades, or yes and no
     /// - `levels` (none): the names of the grades, from 0 up
+    /// - `unit` (none): the unit of the numbers
     ///
     /// ```rhai,data
     /// let data = dataset("leffingwell");
@@ -99,23 +126,9 @@ pub mod functions {
     #[rhai_fn(return_raw)]
     pub fn dataset(call: NativeCallContext, source: Dynamic, options: Map) -> Outcome<Dataset> {
         let context = Context::of(&call);
-        let wanted = Options::only(options, &context)?;
-        if source.is_string() {
-            return data::load(
-                &source.to_string(),
-                &wanted,
-                &context.settings,
-                &context.job,
-            )
-            .or_throw();
-        }
-        data::gather(
-            "your table",
-            &Sheet::of("the table", &export::table(&source)?),
-            &wanted,
-            &context.job,
-        )
-        .or_throw()
+        let mut options = Options::new(options, &context);
+        let data = super::read(&source, &mut options, &context)?;
+        options.finish().map(|()| data)
     }
 
     /// A Table from a UTF-8 file of comma-separated values. A column that holds only numbers gives numbers.

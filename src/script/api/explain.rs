@@ -8,13 +8,15 @@ use serde_json::json;
 use super::arguments;
 use super::model::AnyModel;
 use crate::chem::Molecule;
-use crate::explain::{Counterfactuals, FeatureKind, FitMethod, Lime, LimeOptions, Question};
+use crate::explain::{
+    Counterfactuals, FeatureKind, FitMethod, Lime, LimeOptions, Question, Search,
+};
 use crate::host::Job;
 use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
-use crate::space::{NeighborOptions, Space};
+use crate::space::{Method, NeighborOptions, Space};
 use crate::table::Table;
 
 impl Value for Lime {
@@ -90,6 +92,7 @@ pub fn surrogate_options(options: &mut Options) -> Outcome<LimeOptions> {
     enum Method {
         #[default]
         Stoned,
+        Edits,
         Paper,
     }
     #[derive(Default, Serialize, Deserialize)]
@@ -99,6 +102,10 @@ pub fn surrogate_options(options: &mut Options) -> Outcome<LimeOptions> {
     }
     let Given { method, features } = options.take()?;
     let (fit, usual) = match method {
+        Method::Edits => {
+            options.default_to("method", "edits".into());
+            (FitMethod::Select, FeatureKind::Groups)
+        }
         Method::Stoned => (FitMethod::Select, FeatureKind::Groups),
         Method::Paper => (FitMethod::Paper, FeatureKind::Maccs),
     };
@@ -111,33 +118,83 @@ pub fn surrogate_options(options: &mut Options) -> Outcome<LimeOptions> {
     })
 }
 
-/// The space that the remaining `options` give or describe.
-fn space(base: &Molecule, mut options: Options, job: &Job) -> Outcome<Space> {
-    let given = options.take_value("space");
-    let sampling: NeighborOptions = options.take()?;
+/// The remaining `options`: how to make neighbors, and the space if they give one instead.
+fn neighborhood(
+    base: &Molecule,
+    mut options: Options,
+    context: &Context,
+) -> Outcome<(NeighborOptions, Option<Space>)> {
+    let (given, library) = (options.take_value("space"), options.take_value("library"));
+    ["keep", "avoid"]
+        .iter()
+        .for_each(|name| options.allow_one(name));
+    let making: NeighborOptions = options.take()?;
+    options.finish()?;
     let unset = NeighborOptions {
-        seed: sampling.seed,
+        seed: making.seed,
         ..NeighborOptions::default()
     };
-    options.finish()?;
-    let Some(given) = given else {
-        return Space::sample(base, &sampling, job).or_throw();
+    let space = match (given, library) {
+        (None, None) => None,
+        (Some(given), None) if making == unset => Some(given_space(base, &given, &context.job)?),
+        (None, Some(library))
+            if making
+                == (NeighborOptions {
+                    constraints: making.constraints.clone(),
+                    ..unset
+                }) =>
+        {
+            Some(
+                Space::of_library(
+                    base,
+                    arguments::library(&library, context)?,
+                    &making.constraints,
+                    &context.job,
+                )
+                .or_throw()?,
+            )
+        }
+        (None, _) => {
+            return fail(
+                "a library takes the options keep and avoid, and no others for making neighbors",
+            );
+        }
+        _ => return fail("a space is already made, so it takes no options for making one"),
     };
-    if sampling != unset {
-        return fail("a space is already made, so it takes no options for making one");
-    }
+    Ok((
+        space
+            .as_ref()
+            .and_then(Space::options)
+            .cloned()
+            .unwrap_or(making),
+        space,
+    ))
+}
+
+fn given_space(base: &Molecule, given: &Dynamic, job: &Job) -> Outcome<Space> {
     if let Some(table) = given.read_lock::<Table>()
         && let Some(space) = table.origin::<Space>().filter(|space| space.base() == base)
     {
         return Ok(space.clone());
     }
-    match arguments::molecules(&given, job)? {
+    match arguments::molecules(given, job)? {
         Some(molecules) => Ok(Space::of(base, molecules)),
         None => fail(format!(
             "a space is a Table, an array or a data set of molecules, not {}",
-            kind(&given)
+            kind(given)
         )),
     }
+}
+
+/// The space that the remaining `options` give or describe.
+fn space(base: &Molecule, options: Options, context: &Context) -> Outcome<Space> {
+    let (making, given) = neighborhood(base, options, context)?;
+    given.map_or_else(|| Space::sample(base, &making, &context.job).or_throw(), Ok)
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Edits {
+    edits: Option<bool>,
 }
 
 fn question(
@@ -158,9 +215,13 @@ fn question(
 #[export_module]
 pub mod functions {
     /// A Table of distinct molecules near a molecule, the most similar first. `draws` is how
-    /// many of the samples gave each.
+    /// many of the samples gave each, and `edits` says what makes it.
     ///
-    /// - `method` ("stoned"): random changes to the molecule's SELFIES
+    /// - `method` ("stoned"): random changes to the molecule's SELFIES; or "edits", every named edit
+    /// - `steps` (1): the most edits in one neighbor, 1 or 2
+    /// - `library` (none): a file, a Table, an array or a data set, whose molecules to take instead
+    /// - `keep` (none): a SMARTS or a group, or an array of them, that must stay
+    /// - `avoid` (none): the same, that must be absent
     /// - `samples` (20000): the number of mutants to draw, up to a million; many repeat
     /// - `mutations` (2): the most changes in one mutant
     /// - `elements` (["C", "N", "O", "S"]): the elements that a change may add
@@ -177,16 +238,17 @@ pub mod functions {
         Ok(space(
             &arguments::molecule(&molecule)?,
             Options::new(options, &context),
-            &context.job,
+            &context,
         )?
         .table())
     }
 
     /// A Table of the nearest neighbors on the other side of a label's threshold; for a grade, those of
     /// another grade; for any other number, those half a standard deviation away. They differ from
-    /// each other, and those that flip few other labels are preferred. It takes the options of
-    /// `neighbors`, and:
+    /// each other. Those that are one or two named edits away come first, and those that flip few other
+    /// labels are preferred. It takes the options of `neighbors`, and:
     ///
+    /// - `edits` (true, unless a method, a space or a library is given): whether to try edits first
     /// - `count` (3): the most to give in each direction, up to 100
     /// - `direction` ("either"): "up" or "stronger"; "down" or "weaker"
     /// - `space` (sampled): molecules already made, to search instead
@@ -205,10 +267,21 @@ pub mod functions {
         let context = Context::of(&call);
         let (job, mut options) = (&context.job, Options::new(options, &context));
         let wanted = options.take()?;
+        let usual = !["method", "space", "library"]
+            .iter()
+            .any(|name| options.has(name));
+        let Edits { edits } = options.take()?;
         model.with(&call, |model| {
             let question = question(model, &molecule, &label, job)?;
-            let space = space(question.molecule(), options, job)?;
-            Ok(Counterfactuals::find(model, question, &space, wanted, job)
+            let (neighbors, space) = neighborhood(question.molecule(), options, &context)?;
+            let edits =
+                edits.unwrap_or(usual || neighbors.method == Method::Edits && space.is_none());
+            let search = Search {
+                edits,
+                space: space.as_ref(),
+                neighbors: &neighbors,
+            };
+            Ok(Counterfactuals::find(model, question, search, wanted, job)
                 .or_throw()?
                 .table())
         })
@@ -237,7 +310,7 @@ pub mod functions {
         let fitting = surrogate_options(&mut options)?;
         model.with(&call, |model| {
             let question = question(model, &molecule, &label, job)?;
-            let space = space(question.molecule(), options, job)?;
+            let space = space(question.molecule(), options, &context)?;
             Lime::fit(model, question, &space, fitting, job).or_throw()
         })
     }

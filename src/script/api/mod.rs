@@ -9,6 +9,7 @@ mod arguments;
 mod curation;
 mod data;
 mod descriptors;
+mod design;
 mod document;
 mod explain;
 mod math;
@@ -16,6 +17,7 @@ mod model;
 mod molecule;
 mod output;
 mod picture;
+mod pubchem;
 mod scent;
 mod shap;
 mod table;
@@ -42,12 +44,14 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Models", exported_module!(model::functions)),
         ("Training", exported_module!(training::functions)),
         ("Explanations", exported_module!(explain::functions)),
+        ("Design", exported_module!(design::functions)),
         ("Shapley values", exported_module!(shap::functions)),
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),
         ("Pictures", exported_module!(picture::functions)),
         ("Data", exported_module!(data::functions)),
         ("Curation", exported_module!(curation::functions)),
+        ("PubChem", exported_module!(pubchem::functions)),
         ("Tables", exported_module!(table::functions)),
         ("Numbers", exported_module!(math::functions)),
         ("Documents", exported_module!(document::functions)),

@@ -13,6 +13,7 @@ use serde_json::json;
 use super::arguments;
 use crate::chem::Molecule;
 
+use crate::data::known;
 use crate::host::Job;
 use crate::model::{
     self, Evaluation, Model, ModelError, Output, Panel, Prediction, Trained, bundled,
@@ -22,6 +23,7 @@ use crate::script::options::Options;
 use crate::script::value::{Field, ToScript, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
 use crate::table::{Cell, Table};
+use crate::text::english::list;
 use crate::view::{Block, View, number};
 
 const CLOSURE: &str = "closure";
@@ -105,7 +107,64 @@ impl Model for Running<'_> {
     }
 }
 
+/// The model that the user gives. Without one, it is the first bundled model that has all the notes
+/// among `labels`, beside those that have the numbers among them.
+pub fn chosen(given: Option<Dynamic>, labels: &[String], context: &Context) -> Outcome<AnyModel> {
+    if let Some(given) = given.filter(|given| !given.is_unit()) {
+        return AnyModel::of(&given);
+    }
+    let is_number =
+        |label: &&String| bundled::USUAL[1..].contains(&label.trim().to_lowercase().as_str());
+    let (numbers, notes): (Vec<&String>, Vec<&String>) = labels.iter().partition(is_number);
+    // For an unknown note, the one that has the others gives the better suggestion.
+    let known = notes
+        .iter()
+        .filter(|note| bundled::with_labels(&[note]).is_some())
+        .collect_vec();
+    let nose = bundled::with_labels(&known)
+        .map_or_else(|| bundled::open(bundled::SCENT), Ok)
+        .or_throw()?;
+    if nose.name() != bundled::SCENT {
+        let lacking = known.iter().filter(|note| {
+            bundled::with_labels(&[note]).is_some_and(|first| first.name() != bundled::SCENT)
+        });
+        context.job.warn(&format!(
+            "the scent model has no {}, so the {} model answers",
+            list(lacking, "or"),
+            nose.name()
+        ));
+    }
+    let others = numbers
+        .iter()
+        .filter_map(|label| bundled::with_labels(&[label]))
+        .unique_by(|model| model.name().to_owned());
+    match [nose].into_iter().chain(others).collect_vec() {
+        one if one.len() == 1 => Ok(AnyModel::Trained(one[0].clone())),
+        several => Ok(AnyModel::Panel(Panel::new(several).or_throw()?.into())),
+    }
+}
+
 impl AnyModel {
+    /// A model, or the one that a name, a path or an array of those stands for.
+    pub fn of(value: &Dynamic) -> Outcome<Self> {
+        if let Some(model) = value.read_lock::<Self>() {
+            return Ok(model.clone());
+        }
+        match value.read_lock::<Array>() {
+            Some(models) => functions::panel(models.clone()),
+            None if value.is_string() => functions::open(&value.to_string()),
+            None => fail(format!(
+                "expected a model, or its name or path, not {}",
+                kind(value)
+            )),
+        }
+    }
+
+    /// The models that say what a molecule is like.
+    pub fn usual() -> Outcome<Self> {
+        functions::panel(bundled::USUAL.map(Dynamic::from).into())
+    }
+
     /// Does `work` with the model.
     pub fn with<T>(
         &self,
@@ -224,6 +283,10 @@ impl Value for AnyModel {
                         [only] => {
                             let mut options = json!(only);
                             options["seed"] = model.recipe().seed.into();
+                            options["pretrain"] = model.recipe().pretrain.into();
+                            if let Some(start) = &model.recipe().start {
+                                options["start"] = start.as_str().into();
+                            }
                             options
                         }
                         _ => json!(model.recipe()),
@@ -263,15 +326,11 @@ impl Value for Prediction {
             field(
                 "strength",
                 "the score of strength, from 0 to 3, if the model has that label",
-                |p: &Self| {
-                    p.find(Some(bundled::STRENGTH))
-                        .ok()
-                        .map(|index| p.scores[index])
-                },
+                |p: &Self| p.find_own(bundled::STRENGTH).map(|index| p.scores[index]),
             ),
             field(
                 "grade",
-                "the name of the nearest grade, such as \"medium\", if the model predicts one",
+                "the name of the nearest grade, such as \"medium\", of the first grade that the model predicts",
                 |p: &Self| {
                     p.numbers()
                         .find_map(|(output, score)| output.level(score).map(str::to_owned))
@@ -281,6 +340,39 @@ impl Value for Prediction {
                 "scores",
                 "each label's score; prediction[label] gives one",
                 |p: &Self| by_label(&p.outputs, p.scores.iter().copied()),
+            ),
+            field(
+                "spreads",
+                "for each label, the standard deviation within the ensemble, or ()",
+                |p: &Self| {
+                    p.outputs
+                        .iter()
+                        .map(|output| output.label.clone())
+                        .zip(p.spreads.clone())
+                        .collect::<serde_json::Value>()
+                },
+            ),
+            field(
+                "tenacity",
+                "\"top\", \"heart\" or \"base\", if the model has that label",
+                |p: &Self| {
+                    let index = p.find_own("tenacity")?;
+                    p.outputs[index].level(p.scores[index]).map(str::to_owned)
+                },
+            ),
+            field(
+                "evidence",
+                "a Table of the nearest known odorants, if the data sets are there: name, smiles, similarity, notes, source",
+                |p: &Self| known::evidence(&p.evidence()),
+            ),
+            field(
+                "learned",
+                "whether the model learned from this molecule, stereocentres aside",
+                |p: &Self| {
+                    p.familiarity
+                        .as_ref()
+                        .map(|familiarity| familiarity.learned)
+                },
             ),
             field(
                 "in_domain",
@@ -327,7 +419,8 @@ fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
 
 #[export_module]
 pub mod functions {
-    /// A bundled model by its name ("scent" or "strength"), or a saved one by its path.
+    /// A bundled model by its name ("scent", "perfumery", "strength", "volatility" or "tenacity"), or a
+    /// saved one by its path.
     ///
     /// ```rhai
     /// model("scent").predict("vanillin")["vanilla"]
@@ -340,6 +433,39 @@ pub mod functions {
     #[rhai_fn(name = "model")]
     pub fn same(model: AnyModel) -> AnyModel {
         model
+    }
+
+    /// The bundled model that has a label: "scent" if it has it, or else "perfumery", or that of a number.
+    ///
+    /// ```rhai
+    /// model_for("tenacity").name
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn model_for(call: NativeCallContext, labels: Dynamic) -> Outcome<AnyModel> {
+        let labels = labels
+            .try_cast_result::<Array>()
+            .unwrap_or_else(|one| vec![one]);
+        let labels: Vec<String> = labels
+            .iter()
+            .map(arguments::label)
+            .flatten_ok()
+            .try_collect()?;
+        match chosen(None, &labels, &Context::of(&call))? {
+            AnyModel::Panel(panel) if labels.len() == 1 => {
+                Ok(AnyModel::Trained(panel.models()[1].clone()))
+            }
+            model => Ok(model),
+        }
+    }
+
+    /// The bundled models that `smell` uses, side by side: scent, strength, volatility and tenacity.
+    ///
+    /// ```rhai
+    /// model().predict(["limonene", "vanillin"]).select(["smiles", "tenacity"])
+    /// ```
+    #[rhai_fn(name = "model", return_raw)]
+    pub fn usual() -> Outcome<AnyModel> {
+        AnyModel::usual()
     }
 
     /// An array of trained models, or of their names, is one model with the labels of them all.

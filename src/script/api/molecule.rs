@@ -5,13 +5,12 @@ use rhai::plugin::*;
 use rhai::{Engine, INT, Map};
 
 use super::arguments;
-use crate::chem::{Fingerprint, Fragment, Molecule, Pattern, groups};
-use crate::data::{odorants, resolve};
-use crate::host::suggest::nearest;
+use crate::chem::{Fingerprint, Fragment, Molecule, groups};
+use crate::data::{known, odorants, resolve};
 use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, ToScript, Value, field};
-use crate::script::{OrThrow, Outcome, fail};
+use crate::script::{OrThrow, Outcome};
 use crate::table::{Cell, Table};
 
 impl Value for Molecule {
@@ -21,13 +20,13 @@ impl Value for Molecule {
         vec![
             field(
                 "name",
-                "its name if it is a bundled odorant, or else its SMILES",
-                |m| odorants::name_or_smiles(m).to_owned(),
+                "its name if it is a known odorant, or else its SMILES",
+                |m| known::name_or_smiles(m).to_owned(),
             ),
             field("smiles", "its canonical SMILES", |m: &Self| m.to_string()),
             field("selfies", "its SELFIES", Self::selfies),
-            field("cas", "its CAS number if it is a bundled odorant", |m| {
-                odorants::identify(m).map(|odorant| odorant.cas[0])
+            field("cas", "its CAS number if it is a known odorant", |m| {
+                known::cas_of(m).first().copied()
             }),
             field("formula", "its molecular formula", |m: &Self| {
                 m.graph().formula()
@@ -103,19 +102,6 @@ impl Value for Fingerprint {
     }
 }
 
-/// A group's name, or a SMARTS.
-fn pattern(text: &str) -> Outcome<Pattern> {
-    if let Some(group) = groups::named(text) {
-        return Ok(group.pattern.clone());
-    }
-    Pattern::new(text).or_else(|error| {
-        match nearest(text, groups::all().iter().map(|group| group.name)) {
-            Some(name) => fail(format!("{error}; did you mean the group \"{name}\"?")),
-            None => fail(error),
-        }
-    })
-}
-
 #[export_module]
 pub mod functions {
     /// A molecule, from its SMILES, SELFIES, name or CAS number. A string serves wherever a molecule
@@ -167,7 +153,8 @@ pub mod functions {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn has(molecule: Dynamic, pattern: &str) -> Outcome<bool> {
-        super::pattern(pattern)?
+        groups::pattern(pattern)
+            .or_throw()?
             .is_in(&arguments::molecule(&molecule)?)
             .or_throw()
     }
@@ -179,7 +166,8 @@ pub mod functions {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn matches(molecule: Dynamic, pattern: &str) -> Outcome<Dynamic> {
-        super::pattern(pattern)?
+        groups::pattern(pattern)
+            .or_throw()?
             .matches_in(&arguments::molecule(&molecule)?)
             .to_script()
     }

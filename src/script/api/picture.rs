@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments;
 use super::model::AnyModel;
-use crate::explain::{Attribution, Counterfactuals, Importance, Lime, Scent};
+use crate::explain::{Attribution, Comparison, Counterfactuals, Design, Importance, Lime, Scent};
 use crate::learn::OutOfRange;
 use crate::model::{Evaluation, Prediction};
 use crate::script::context::Context;
@@ -132,13 +132,18 @@ fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
             value.read_lock::<Table>()?.origin::<Counterfactuals>()?,
         )))
     };
-    lime().or_else(shares).or_else(changes)
+    let design = || {
+        Some(Ok(illustrate::design(
+            value.read_lock::<Table>()?.origin::<Design>()?,
+        )))
+    };
+    lime().or_else(shares).or_else(changes).or_else(design)
 }
 
 #[export_module]
 pub mod functions {
     /// A Picture of a molecule, or a grid of an array or a Table of them. A LIME fit or Shapley values
-    /// are painted on the atoms, and counterfactuals stand beside their molecule with the change marked.
+    /// are painted on the atoms, and counterfactuals and designs stand beside their molecule with the change marked.
     /// `save` writes a Picture as `.svg` or `.png`.
     ///
     /// - `caption` (the name): for a Table, the column or columns to write under each
@@ -154,7 +159,9 @@ pub mod functions {
         options.allow_one("caption");
         let Captions { caption } = options.take()?;
         options.finish()?;
-        if let Some(picture) = of_result(&molecule) {
+        if let Some(picture) =
+            of_result(&molecule).filter(|_| caption.is_empty() || !molecule.is::<Table>())
+        {
             return picture;
         }
         let Some(molecules) = arguments::molecules(&molecule, &context.job)? else {
@@ -187,7 +194,8 @@ pub mod functions {
     }
 
     /// The plot of a result: a Prediction's scent profile; the t-statistics of a LIME fit or a Scent; a
-    /// waterfall of Shapley values; a summary of Importance; an Evaluation's confusion matrix; or the
+    /// waterfall of Shapley values; a summary of Importance; a comparison or a series; an
+    /// Evaluation's confusion matrix; or the
     /// training curves of a Model whose nets were just trained.
     ///
     /// ```rhai
@@ -211,6 +219,7 @@ pub mod functions {
             .or_else(|| of::<Scent, _>(&result, illustrate::scent))
             .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))
             .or_else(|| of::<Importance, _>(&result, illustrate::importance))
+            .or_else(|| of::<Table, _>(&result, |table| table.origin().map(Comparison::plot))?)
             .map(Ok)
             .or(confusion.map(or(
                 "this evaluation has no confusion matrix: `scatter` its predictions()",

@@ -3,14 +3,17 @@
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::model::AnyModel;
 use crate::data::Dataset;
-use crate::model::{self, Evaluation, Learner, Part, Recipe};
+use crate::host::Job;
+use crate::model::{self, Evaluation, Learner, Part, Recipe, Trained, bundled};
 use crate::script::context::Context;
 use crate::script::options::Options;
-use crate::script::value::{Field, Value, field, kind};
+use crate::script::value::{Field, ToScript, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
+use crate::space;
 use crate::table::Table;
 
 impl Value for Evaluation {
@@ -87,6 +90,11 @@ impl Value for Evaluation {
                 |e: &Self| e.auroc_interval.map(Vec::from),
             ),
             field(
+                "calibration",
+                "the mean gap between probability and frequency, over probabilities above 0.1",
+                |e: &Self| e.figures.calibration(),
+            ),
+            field(
                 "single_auroc",
                 "out of fold, the mean macro AUROC of one net on one fold",
                 |e: &Self| e.single_auroc,
@@ -152,11 +160,32 @@ fn part(options: &mut Options) -> Outcome<Part> {
     })
 }
 
+/// The nets keep their layout, and take small steps.
+fn tuning_defaults(options: &mut Options, start: &Trained) -> Outcome<()> {
+    let mut settings = json!(start.as_start().or_throw()?);
+    settings["learning_rate"] = json!(0.001);
+    settings["epochs"] = json!(20);
+    settings["batch"] = json!(16);
+    for (name, value) in settings.to_script()?.cast::<Map>() {
+        options.default_to(&name, value);
+    }
+    Ok(())
+}
+
 /// An option outside the array of learners is for each of them that has such an option.
-fn recipe(options: &mut Options, data: &Dataset) -> Outcome<Recipe> {
+fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recipe> {
     #[derive(Default, Serialize, Deserialize)]
     struct Seeded {
         seed: u64,
+    }
+    #[derive(Default, Serialize, Deserialize)]
+    struct Starting {
+        start: Option<String>,
+        pretrain: usize,
+    }
+    let Starting { start, pretrain } = options.take()?;
+    if let Some(name) = &start {
+        tuning_defaults(options, &*bundled::open(name).or_throw()?)?;
     }
     let has_features = options.has("encoder") || options.has("columns");
     let usual = if data.target().is_none() && !has_features {
@@ -182,17 +211,24 @@ fn recipe(options: &mut Options, data: &Dataset) -> Outcome<Recipe> {
         )),
     };
     let parts = learners.into_iter().map(part).collect::<Outcome<_>>()?;
+    let Seeded { seed } = options.take()?;
     Ok(Recipe {
         parts,
-        seed: options.take::<Seeded>()?.seed,
+        seed,
+        start,
+        pretrain,
+        unlabelled: space::generated(pretrain, seed, job).or_throw()?,
     })
 }
 
 #[export_module]
 pub mod functions {
-    /// Trains a model on a data set. It also trains once for each fold, to find the scores in
-    /// `.validation`, and for labels the thresholds that maximize F1 on held-out molecules.
+    /// Trains a model on a data set, a Table or a file. It also trains once for each fold, to find the
+    /// scores in `.validation`, and for labels a calibration and the thresholds that maximize F1 on
+    /// held-out molecules. It takes the options of `dataset`, and:
     ///
+    /// - `start` (none): "scent", "perfumery" or a file of nets, whose weights to start from when rows are few
+    /// - `pretrain` (0): the number of generated molecules whose descriptors a graph net learns first
     /// - `learner` ("gnn" for labels, else "forest"): or "linear", "logistic", "extra_trees", "boosting",
     ///   "mlp", "coral" or "dmpnn"; or an array of names, or of maps of these options, to be averaged
     /// - `encoder` ("descriptors", or "graph" for a graph net): or "morgan", "maccs", "rdkit", "torsions"
@@ -224,10 +260,11 @@ pub mod functions {
     /// mine.evaluate(data.test)
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn train(call: NativeCallContext, data: Dataset, options: Map) -> Outcome<AnyModel> {
+    pub fn train(call: NativeCallContext, data: Dynamic, options: Map) -> Outcome<AnyModel> {
         let context = Context::of(&call);
         let mut options = Options::new(options, &context);
-        let recipe = recipe(&mut options, &data)?;
+        let data = super::super::data::read(&data, &mut options, &context)?;
+        let recipe = recipe(&mut options, &data, &context.job)?;
         options.finish()?;
         Ok(AnyModel::Trained(
             recipe.train(&data, &context.job).or_throw()?.into(),
@@ -247,12 +284,13 @@ pub mod functions {
     #[rhai_fn(return_raw)]
     pub fn cross_validate(
         call: NativeCallContext,
-        data: Dataset,
+        data: Dynamic,
         options: Map,
     ) -> Outcome<Evaluation> {
         let context = Context::of(&call);
         let mut options = Options::new(options, &context);
-        let (folding, recipe) = (options.take()?, recipe(&mut options, &data)?);
+        let data = super::super::data::read(&data, &mut options, &context)?;
+        let (folding, recipe) = (options.take()?, recipe(&mut options, &data, &context.job)?);
         options.finish()?;
         recipe
             .cross_validate(&data, folding, &context.job)

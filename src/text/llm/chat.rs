@@ -9,11 +9,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::LlmError;
-use crate::host::http::{Answer, Post};
+use crate::host::http::{Answer, Body, Request};
 use crate::host::{Job, Secret, Settings};
 
 /// Room for a reasoning model to think before a reply of a few hundred tokens.
 const MAX_TOKENS: u32 = 4096;
+/// The most bytes in an answer.
+const MAX_ANSWER: u64 = 1 << 20;
 /// How often a busy server is asked again.
 const RETRIES: u32 = 3;
 /// The longest wait before that. A server that asks for more is given up on.
@@ -131,10 +133,11 @@ impl Chat {
         let known = || self.dialect.lock().unwrap_or_else(PoisonError::into_inner);
         let (url, mut dialect, mut retries) = (self.url()?, *known(), 0);
         loop {
-            let post = Post {
+            let post = Request {
+                limit: MAX_ANSWER,
                 url: url.clone(),
                 key: self.key.clone(),
-                body: self.body(messages, schema, dialect).to_string(),
+                body: Some(Body::Json(self.body(messages, schema, dialect).to_string())),
                 timeout: self.timeout,
             };
             let answer = post.send(job)?.map_err(|cause| LlmError::Silent {

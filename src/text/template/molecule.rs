@@ -6,14 +6,19 @@ use super::attribution::shares;
 use super::{Draft, loose_fit};
 use crate::chem::Geometry;
 use crate::chem::groups::Group;
-use crate::data::odorants::name_or_smiles;
+use crate::data::known::name_or_smiles;
 use crate::explain::{Change, Counterfactual, Counterfactuals, Lime, Question};
 use crate::model::{ODORLESS, Output, Scale};
+use crate::space::Route;
 use crate::text::english::{against, counted, figure, list, percent, with_article};
 use crate::text::{About, Audience, Direction, Evidence, Length, Style};
 
 /// Below this similarity, a neighbor is another molecule altogether.
 const DISTANT: f64 = 0.3;
+
+fn is_distant(neighbor: &Counterfactual) -> bool {
+    neighbor.route.is_none() && neighbor.similarity < DISTANT
+}
 
 pub(super) fn draft(evidence: &Evidence, style: &Style) -> Draft {
     let Evidence {
@@ -179,7 +184,7 @@ fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length)
             "Of {neighbors}, there is none that {}.",
             otherwise(question, None)
         ));
-    } else if found.iter().all(|neighbor| neighbor.similarity < DISTANT) {
+    } else if found.iter().all(is_distant) {
         draft
             .closing
             .push("That is a large change, and no smaller one was found.".to_owned());
@@ -193,8 +198,14 @@ fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length)
     let sides = found.chunk_by(|a, b| way(a) == way(b));
     for (place, neighbor) in sides.flat_map(|side| side.iter().take(most).enumerate()) {
         let (name, change) = (
-            name_or_smiles(&neighbor.molecule),
-            difference(&neighbor.change),
+            neighbor
+                .name
+                .as_deref()
+                .unwrap_or(neighbor.molecule.smiles()),
+            neighbor
+                .route
+                .as_ref()
+                .map_or_else(|| difference(&neighbor.change), edits),
         );
         let score = if output.is_yes_or_no() {
             against(neighbor.score, output.threshold).0
@@ -202,7 +213,7 @@ fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length)
             figure(neighbor.score)
         };
         let opening = match place {
-            0 if neighbor.similarity < DISTANT => "The closest molecule found",
+            0 if is_distant(neighbor) => "The closest molecule found",
             0 => "A close neighbor",
             _ => "Another",
         };
@@ -226,6 +237,18 @@ fn nearest(draft: &mut Draft, counterfactuals: &Counterfactuals, length: Length)
         };
         draft.brief.claim(name, way(neighbor), about);
     }
+}
+
+fn edits(route: &Route) -> String {
+    format!(
+        "is {} away: {}",
+        if route.steps() == 1 {
+            "one edit"
+        } else {
+            "two edits"
+        },
+        route.to_string().replace("; ", ", and ")
+    )
 }
 
 fn difference(change: &Change) -> String {

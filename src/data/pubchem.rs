@@ -1,0 +1,360 @@
+//! PubChem's PUG REST and PUG View services. Only the functions that bear its name come here.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use reqwest::{StatusCode, Url};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::strength::{Keywords, STRENGTH};
+use crate::chem::{ChemError, Molecule};
+use crate::host::cache::Cache;
+use crate::host::http::{Answer, Body, Request};
+use crate::host::suggest::excerpt;
+use crate::host::{Cancelled, Job, Settings};
+use crate::learn::OutOfRange;
+use crate::table::{Cell, Table};
+
+/// PubChem asks for no more than five requests a second.
+const SPACING: Duration = Duration::from_millis(220);
+/// The milliseconds to wait before each new try, while PubChem is busy.
+const WAITS: [u64; 4] = [500, 1_000, 3_000, 8_000];
+/// The longest wait that PubChem may ask for.
+const MAX_WAIT: Duration = Duration::from_secs(30);
+/// PubChem gives up on a request after 30 seconds.
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// A page of a thousand annotations is about 1 MB.
+const MAX_ANSWER: u64 = 32 << 20;
+/// The heading "Odor" fills three pages.
+const MAX_PAGES: usize = 50;
+/// The compounds in one request for properties.
+const COMPOUNDS_AT_ONCE: usize = 200;
+const PROPERTIES: &str = "property/SMILES,ConnectivitySMILES,Title/JSON";
+
+/// PubChem gave no usable answer.
+#[derive(Debug, thiserror::Error)]
+pub enum PubChemError {
+    /// The setting is no URL.
+    #[error("the setting pubchem_url is not an http or https URL")]
+    Address,
+    /// It has no such compound.
+    #[error("PubChem has no compound \"{}\"", excerpt(.0))]
+    NotFound(String),
+    /// It has several.
+    #[error(
+        "PubChem has several structures for \"{}\"; ask for one by its number: {choices}",
+        excerpt(name)
+    )]
+    Ambiguous {
+        /// What was asked for.
+        name: String,
+        /// Their numbers and structures.
+        choices: String,
+    },
+    /// It stayed busy.
+    #[error("PubChem is busy, and did not answer in {0} tries; try again later")]
+    Busy(usize),
+    /// It could not be reached, refused, or said something else.
+    #[error("PubChem at {server} {cause}")]
+    Failed {
+        /// Where it is.
+        server: String,
+        /// A clause that says what happened.
+        cause: String,
+    },
+    /// Its compound is no single molecule.
+    #[error(transparent)]
+    Chem(#[from] ChemError),
+    /// An option is out of range.
+    #[error(transparent)]
+    Setting(#[from] OutOfRange),
+    /// The user stopped it.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Which compounds count as similar.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SimilarOptions {
+    /// The least Tanimoto similarity of PubChem's own fingerprints.
+    pub similarity: f64,
+    /// The most to ask for.
+    pub count: usize,
+}
+
+impl Default for SimilarOptions {
+    fn default() -> Self {
+        Self {
+            similarity: 0.9,
+            count: 500,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Compound {
+    #[serde(rename = "CID")]
+    cid: usize,
+    #[serde(rename = "SMILES")]
+    stereo: Option<String>,
+    #[serde(rename = "ConnectivitySMILES")]
+    flat: Option<String>,
+    title: Option<String>,
+}
+
+impl Compound {
+    fn smiles(&self) -> Option<&str> {
+        self.stereo.as_deref().or(self.flat.as_deref())
+    }
+
+    fn molecule(&self) -> Option<Molecule> {
+        Molecule::from_smiles(self.smiles()?).ok()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Page {
+    annotation: Vec<Value>,
+    total_pages: usize,
+}
+
+/// A client that is cached and throttled.
+pub struct PubChem<'a> {
+    root: Url,
+    cache: Option<Cache>,
+    job: &'a Job,
+}
+
+impl<'a> PubChem<'a> {
+    /// It makes no request yet.
+    pub fn new(settings: &Settings, job: &'a Job) -> Result<Self, PubChemError> {
+        let root = Url::parse(&format!("{}/", settings.pubchem_url.trim_end_matches('/'))).ok();
+        Ok(Self {
+            root: root
+                .filter(|url| ["http", "https"].contains(&url.scheme()))
+                .ok_or(PubChemError::Address)?,
+            cache: settings
+                .cache
+                .as_ref()
+                .map(|folder| Cache(folder.join("pubchem"))),
+            job,
+        })
+    }
+
+    /// The molecule that has a name, a CAS number or, if `name` is a whole number, that CID.
+    pub fn molecule(&self, name: &str) -> Result<Molecule, PubChemError> {
+        let name = name.trim();
+        if name.is_empty() {
+            return Err(ChemError::Empty.into());
+        }
+        let field = if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            "cid"
+        } else {
+            "name"
+        };
+        let found = self.compounds(&format!("pug/compound/{field}/{PROPERTIES}"), (field, name))?;
+        let structures = found
+            .iter()
+            .filter_map(|compound| Some((compound.cid, compound.smiles()?)));
+        match structures.unique_by(|found| found.1).collect_vec()[..] {
+            [] => Err(PubChemError::NotFound(name.to_owned())),
+            [(_, smiles)] => Ok(Molecule::from_smiles(smiles)?),
+            ref several => Err(PubChemError::Ambiguous {
+                name: name.to_owned(),
+                choices: several
+                    .iter()
+                    .take(8)
+                    .map(|(cid, smiles)| format!("pubchem({cid}) is {}", excerpt(smiles)))
+                    .join(", "),
+            }),
+        }
+    }
+
+    /// A row for each single molecule that PubChem finds similar, the most similar by our measure first.
+    pub fn similar(&self, base: &Molecule, options: SimilarOptions) -> Result<Table, PubChemError> {
+        OutOfRange::check("similarity", options.similarity, 0.5, 1.0)?;
+        OutOfRange::check_count("count", options.count, 1, 10_000)?;
+        let limits = format!(
+            "Threshold={:.0}&MaxRecords={}",
+            100.0 * options.similarity,
+            options.count
+        );
+        let found = self.compounds(
+            &format!("pug/compound/fastsimilarity_2d/smiles/{PROPERTIES}?{limits}"),
+            ("smiles", base.smiles()),
+        )?;
+        // PubChem lists every deuterated standard, and those are no other odorant.
+        let is_other = |molecule: &Molecule| {
+            molecule != base && molecule.graph().atoms.iter().all(|atom| atom.isotope == 0)
+        };
+        let others = found
+            .iter()
+            .filter_map(|compound| Some((compound.molecule().filter(is_other)?, compound)));
+        let ranked = others
+            .unique_by(|other| other.0.clone())
+            .sorted_by(|a, b| base.similarity(&b.0).total_cmp(&base.similarity(&a.0)));
+        let rows = ranked.map(|(molecule, compound)| -> [Cell; 4] {
+            [
+                (&molecule).into(),
+                base.similarity(&molecule).into(),
+                compound.title.clone().into(),
+                compound.cid.into(),
+            ]
+        });
+        Ok(Table::new(["smiles", "similarity", "name", "cid"], rows))
+    }
+
+    /// A row for each description under the heading "Odor" that is of one compound.
+    pub fn odors(&self) -> Result<Table, PubChemError> {
+        let mut annotations = Vec::new();
+        for number in 1..=MAX_PAGES {
+            let path = format!(
+                "pug_view/annotations/heading/JSON?heading=Odor&heading_type=Compound&page={number}"
+            );
+            let page: Page = self
+                .ask(&path, None, "/Annotations")?
+                .ok_or_else(|| self.failed(format!("has no page {number} of odors")))?;
+            annotations.extend(page.annotation);
+            if number >= page.total_pages {
+                break;
+            }
+        }
+        let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
+        let mut described: Vec<(usize, String)> = Vec::new();
+        for annotation in &annotations {
+            // One that is linked to several compounds is of a mixture or a class.
+            let cid = items(&annotation["LinkedRecords"]["CID"])
+                .iter()
+                .exactly_one()
+                .ok()
+                .and_then(Value::as_u64);
+            let texts = items(&annotation["Data"])
+                .into_iter()
+                .flat_map(|entry| items(&entry["Value"]["StringWithMarkup"]));
+            described.extend(
+                texts.filter_map(|text| Some((cid? as usize, text["String"].as_str()?.to_owned()))),
+            );
+        }
+        let cids = described.iter().map(|found| found.0).unique().collect_vec();
+        let (stage, mut compounds) = (self.job.stage("Asking PubChem", cids.len()), HashMap::new());
+        for batch in cids.chunks(COMPOUNDS_AT_ONCE) {
+            let found = self.compounds(
+                &format!("pug/compound/cid/{PROPERTIES}"),
+                ("cid", &batch.iter().join(",")),
+            )?;
+            compounds.extend(found.into_iter().map(|compound| (compound.cid, compound)));
+            stage.advance(batch.len())?;
+        }
+        let keywords = Keywords::default();
+        let row = |(cid, text): (usize, String)| -> Option<[Cell; 6]> {
+            let compound = compounds.get(&cid)?;
+            let grade = keywords.grade(&text).into();
+            Some([
+                (&compound.molecule()?).into(),
+                compound.title.clone().into(),
+                cid.into(),
+                text.into(),
+                grade,
+                "pubchem".into(),
+            ])
+        };
+        Ok(Table::new(
+            ["smiles", "name", "cid", "description", STRENGTH, "source"],
+            described.into_iter().filter_map(row),
+        ))
+    }
+
+    /// The query goes in the body, where `#`, `/` and `\` arrive intact.
+    fn compounds(&self, path: &str, field: (&str, &str)) -> Result<Vec<Compound>, PubChemError> {
+        let form = form_urlencoded::Serializer::new(String::new())
+            .append_pair(field.0, field.1)
+            .finish();
+        Ok(self
+            .ask(path, Some(form), "/PropertyTable/Properties")?
+            .unwrap_or_default())
+    }
+
+    /// The part of the answer at `pointer`; nothing if PubChem says that it found nothing.
+    fn ask<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        form: Option<String>,
+        pointer: &str,
+    ) -> Result<Option<T>, PubChemError> {
+        let url = self.root.join(path).map_err(|_| PubChemError::Address)?;
+        let question = format!("{url} {form:?}");
+        if let Some(known) = self.cache.as_ref().and_then(|cache| cache.get(&question)) {
+            return Ok(Some(known));
+        }
+        let Answer { status, body, .. } = self.send(Request {
+            url,
+            key: None,
+            body: form.map(Body::Form),
+            timeout: TIMEOUT,
+            limit: MAX_ANSWER,
+        })?;
+        let json: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let fault = |part: &str| json["Fault"][part].as_str().unwrap_or_default();
+        // A 404 that is not PubChem's own means a wrong address, not a missing compound.
+        if status == StatusCode::NOT_FOUND && fault("Code").ends_with(".NotFound") {
+            return Ok(None);
+        } else if status != StatusCode::OK {
+            return Err(self.failed(
+                format!("answered {status} {}", excerpt(fault("Message")))
+                    .trim_end()
+                    .to_owned(),
+            ));
+        }
+        let part = json.pointer(pointer).unwrap_or(&Value::Null);
+        let answer = T::deserialize(part).map_err(|_| {
+            self.failed("sent an answer that is not the JSON that it documents".to_owned())
+        })?;
+        if let Some(Err(error)) = self.cache.as_ref().map(|cache| cache.put(&question, part)) {
+            self.job.warn(&error.to_string());
+        }
+        Ok(Some(answer))
+    }
+
+    /// The first answer that is not "busy".
+    fn send(&self, request: Request) -> Result<Answer, PubChemError> {
+        static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut waits = WAITS.into_iter().map(Duration::from_millis);
+        for tries in 1.. {
+            self.job.sleep(last.map_or(Duration::ZERO, |last| {
+                SPACING.saturating_sub(last.elapsed())
+            }))?;
+            let answer = request.clone().send(self.job)?;
+            *last = Some(Instant::now());
+            let answer =
+                answer.map_err(|cause| self.failed(format!("cannot be reached: {cause}")))?;
+            if ![
+                StatusCode::SERVICE_UNAVAILABLE,
+                StatusCode::TOO_MANY_REQUESTS,
+            ]
+            .contains(&answer.status)
+            {
+                return Ok(answer);
+            }
+            let wait = waits.next().map(|wait| answer.retry_after.unwrap_or(wait));
+            self.job.sleep(
+                wait.filter(|&wait| wait <= MAX_WAIT)
+                    .ok_or(PubChemError::Busy(tries))?,
+            )?;
+        }
+        unreachable!("the waits should run out")
+    }
+
+    fn failed(&self, cause: String) -> PubChemError {
+        PubChemError::Failed {
+            server: self.root.origin().ascii_serialization(),
+            cause,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Teaching graph nets the descriptors of unlabelled molecules before they see a label, in the manner
+//! of CheMeleon (Burns et al. 2025).
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::encoder::{Encoder, Encoding};
+use super::{ModelError, Recipe};
+use crate::host::Job;
+use crate::host::random::stream;
+use crate::learn::net::{DenseOptions, Net};
+use crate::learn::scaler::Scaler;
+use crate::learn::{Lesson, Loss};
+
+/// Descriptors have no noise, so nothing needs holding back.
+fn schedule(head: &DenseOptions) -> DenseOptions {
+    DenseOptions {
+        dropout: 0.0,
+        epochs: 8,
+        batch: 128,
+        learning_rate: 0.005,
+        weight_decay: 0.01,
+        ..head.clone()
+    }
+}
+
+/// A pretrained net for each member of the one learner of `recipe`.
+pub(super) fn nets(recipe: &Recipe, job: &Job) -> Result<Vec<Net>, ModelError> {
+    let molecules = &recipe.unlabelled;
+    let encoder = Encoder {
+        graph: true,
+        encodings: vec![Encoding::Descriptors],
+        columns: Vec::new(),
+    };
+    let (part, only_graph) = (
+        &recipe.parts[0],
+        Encoder {
+            graph: true,
+            ..Encoder::default()
+        },
+    );
+    let (Some(head), Some(shape), true) = (
+        part.learner.net(),
+        part.learner.shape(0, encoder.len()),
+        recipe.parts.len() == 1 && part.encoder() == only_graph,
+    ) else {
+        return Err(ModelError::Data(
+            "pretraining takes one learner, a graph net that reads nothing but the graph"
+                .to_owned(),
+        ));
+    };
+    let none = Array2::zeros((molecules.len(), 0));
+    let inputs = encoder.encode(
+        molecules,
+        none.view(),
+        &job.stage("Encoding", molecules.len()),
+    )?;
+    let lesson = Lesson {
+        features: Array2::zeros((molecules.len(), 0)),
+        targets: Scaler::fit(inputs.features.view()).standardize(inputs.features.view()),
+        weights: vec![1.0; molecules.len()],
+        loss: Loss::Squared,
+    };
+    let (options, members) = (schedule(head), part.members.unwrap_or(1));
+    let (graphs, stage) = (
+        Vec::from_iter(&inputs.graphs),
+        job.stage("Pretraining", members * options.epochs),
+    );
+    let fit = |member: usize| {
+        options.fit(
+            shape.clone(),
+            &lesson,
+            &graphs,
+            None,
+            stream(recipe.seed, !(member as u64)),
+            &stage,
+        )
+    };
+    Ok((0..members)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(fit)
+        .collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,132 @@
+//! Scoring molecules in batches, with one or several trained models that share the encoding.
+
+use itertools::Itertools;
+use ndarray::{Array2, ArrayViewMut2, Axis, s};
+use rayon::prelude::*;
+
+use super::encoder::{Encoder, Inputs};
+use super::{Model, ModelError, Trained};
+use crate::chem::Molecule;
+use crate::host::Job;
+use crate::table::Table;
+
+/// Molecules in one matrix product: enough for its full speed, few enough to stay in the cache.
+pub(super) const BATCH: usize = 64;
+
+/// Scores, and how much the members of an ensemble disagree about them.
+#[derive(Clone, Debug)]
+pub struct Estimates {
+    /// A row for each molecule and a column for each output.
+    pub scores: Array2<f64>,
+    /// The standard deviation among the members; NaN where there is only one.
+    pub spreads: Array2<f64>,
+}
+
+/// Some trained models, and the molecules that they are asked about.
+pub(super) struct Scoring<'a> {
+    pub models: &'a [&'a Trained],
+    pub molecules: &'a [Molecule],
+    pub rows: Option<&'a Table>,
+    pub job: &'a Job,
+}
+
+impl Scoring<'_> {
+    pub fn scores(&self) -> Result<Array2<f64>, ModelError> {
+        let scores = self.collect(
+            |model| model.outputs().len(),
+            |model, inputs| {
+                model
+                    .ensemble
+                    .predict(inputs)
+                    .mapv_into(|score| model.finished(score))
+            },
+        )?;
+        self.finite(scores)
+    }
+
+    pub fn estimates(&self) -> Result<Estimates, ModelError> {
+        // Each score is followed by its spread.
+        let both = self.collect(
+            |model| 2 * model.outputs().len(),
+            |model, inputs| {
+                let (means, spreads) = model.ensemble.poll(inputs);
+                Array2::from_shape_fn((means.nrows(), 2 * means.ncols()), |(row, column)| {
+                    let (mean, spread) = (means[[row, column / 2]], spreads[[row, column / 2]]);
+                    match column % 2 {
+                        0 => model.finished(mean),
+                        _ => (model.finished(mean + spread) - model.finished(mean - spread)) / 2.0,
+                    }
+                })
+            },
+        )?;
+        Ok(Estimates {
+            scores: self.finite(both.slice(s![.., 0..;2]).to_owned())?,
+            spreads: both.slice(s![.., 1..;2]).to_owned(),
+        })
+    }
+
+    pub fn embeddings(&self) -> Result<Array2<f64>, ModelError> {
+        self.collect(
+            |model| model.ensemble.embedding_width(),
+            |model, inputs| model.ensemble.embed(inputs),
+        )
+    }
+
+    fn finite(&self, scores: Array2<f64>) -> Result<Array2<f64>, ModelError> {
+        if scores.iter().all(|score| score.is_finite()) {
+            return Ok(scores);
+        }
+        let name = self.models.iter().map(|model| model.name()).join(" + ");
+        Err(ModelError::Data(format!(
+            "the weights of the model \"{name}\" overflow"
+        )))
+    }
+
+    /// What `work` makes of each model, in `width` columns for each, side by side.
+    fn collect(
+        &self,
+        width: impl Fn(&Trained) -> usize + Sync,
+        work: impl Fn(&Trained, &Inputs) -> Array2<f64> + Sync,
+    ) -> Result<Array2<f64>, ModelError> {
+        let Self {
+            models,
+            molecules,
+            rows,
+            job,
+        } = *self;
+        let encoder = Encoder::union(models.iter().map(|model| &model.encoder));
+        let places = models
+            .iter()
+            .map(|model| encoder.places(&model.encoder))
+            .collect_vec();
+        let columns = encoder.read_columns(molecules.len(), rows, job)?;
+        let stage = job.stage("Predicting", molecules.len());
+        let mut all = Array2::zeros((
+            molecules.len(),
+            models.iter().map(|model| width(model)).sum(),
+        ));
+        let fill = |(batch, mut found): (usize, ArrayViewMut2<f64>)| {
+            let rows = batch * BATCH..batch * BATCH + found.nrows();
+            let mut inputs = encoder.encode(
+                &molecules[rows.clone()],
+                columns.slice(s![rows, ..]),
+                &stage,
+            )?;
+            let (features, mut start) = (std::mem::take(&mut inputs.features), 0);
+            for (model, places) in models.iter().zip(&places) {
+                inputs.features = features.select(Axis(1), places);
+                found
+                    .slice_mut(s![.., start..start + width(model)])
+                    .assign(&work(model, &inputs));
+                start += width(model);
+            }
+            Ok::<_, ModelError>(())
+        };
+        let batches = all
+            .axis_chunks_iter_mut(Axis(0), BATCH)
+            .enumerate()
+            .collect_vec();
+        batches.into_par_iter().try_for_each(fill)?;
+        Ok(all)
+    }
+}

@@ -1,0 +1,89 @@
+//! Starting from the weights of another model, and scoring honestly after that.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Model, ModelError, Part, Recipe, Trained, bundled, pretraining};
+use crate::host::Job;
+use crate::learn::net::{Heritage, Net};
+
+/// The nets from which new ones are trained.
+pub(super) enum Start {
+    /// Those of a model, and for each new label the old output of the same name.
+    Model(Arc<Trained>, Vec<Option<usize>>),
+    /// Nets that know only descriptors.
+    Pretrained(Vec<Net>),
+}
+
+impl Trained {
+    /// The settings of its nets, if it is nothing but nets of one kind that read no columns.
+    pub fn as_start(&self) -> Result<&Part, ModelError> {
+        match &self.recipe().parts[..] {
+            [part] if self.ensemble.nets().is_some() && part.usage.columns.is_empty() => Ok(part),
+            _ => Err(ModelError::Data(format!(
+                "training cannot start from \"{}\": that takes a model of nets of one kind, such as \"scent\" or \"perfumery\"",
+                self.name()
+            ))),
+        }
+    }
+}
+
+impl Start {
+    /// Opens the model that `recipe` starts from, or pretrains, if it asks for either.
+    pub fn of(recipe: &Recipe, labels: &[String], job: &Job) -> Result<Option<Self>, ModelError> {
+        let name = match (&recipe.start, recipe.pretrain) {
+            (None, 0) => return Ok(None),
+            (None, _) => return Ok(Some(Self::Pretrained(pretraining::nets(recipe, job)?))),
+            (Some(name), 0) => name,
+            _ => {
+                return Err(ModelError::Data(
+                    "give the option `start` or `pretrain`, not both".to_owned(),
+                ));
+            }
+        };
+        let model = bundled::open(name)?;
+        let layout = |part: &Part| (part.learner.shape(0, 0), part.encoder());
+        if recipe.parts.iter().map(layout).collect_vec() != [layout(model.as_start()?)] {
+            return Err(ModelError::Data(format!(
+                "to start from \"{name}\", leave out the options learner, encoder, columns, width, layers and dense: they must be its own"
+            )));
+        }
+        let source = |label: &String| {
+            model
+                .outputs()
+                .iter()
+                .position(|old| old.is_yes_or_no() && old.is_named(label))
+        };
+        let sources = labels.iter().map(source).collect();
+        Ok(Some(Self::Model(model, sources)))
+    }
+
+    /// The model, if it is one.
+    pub fn model(&self) -> Option<&Trained> {
+        match self {
+            Self::Model(model, _) => Some(model),
+            Self::Pretrained(_) => None,
+        }
+    }
+
+    /// What the new net with this number starts from.
+    pub fn heritage(&self, number: usize) -> Option<Heritage<'_>> {
+        Some(match self {
+            Self::Model(model, sources) => {
+                Heritage::Whole(model.ensemble.nets()?.iter().cycle().nth(number)?, sources)
+            }
+            Self::Pretrained(nets) => Heritage::Body(nets.get(number)?),
+        })
+    }
+}
+
+/// The molecules of a cross-validation that the starting model had learned from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overlap {
+    /// How many they are.
+    pub molecules: usize,
+    /// Whether they are scored all the same, because the others are too few.
+    pub scored: bool,
+}

@@ -1,0 +1,193 @@
+//! Design, smell-alikes and comparisons.
+
+use itertools::Itertools;
+use rhai::plugin::*;
+use rhai::{Array, Map};
+use serde::{Deserialize, Serialize};
+
+use super::arguments;
+use super::model::{AnyModel, chosen};
+use crate::chem::Molecule;
+use crate::data::Library;
+use crate::explain::{AlikeOptions, Alikes, Comparison, Design, DesignOptions};
+use crate::model::bundled;
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::{OrThrow, Outcome};
+use crate::space::{self, SeriesOptions};
+use crate::table::Table;
+
+fn side_by_side(
+    call: &NativeCallContext,
+    molecules: &[Molecule],
+    mut options: Options,
+    series: bool,
+) -> Outcome<Table> {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Labels {
+        labels: Vec<String>,
+    }
+    let context = Context::of(call);
+    options.allow_one("labels");
+    let Labels { labels } = options.take()?;
+    let given = options.take_value("model");
+    options.finish()?;
+    let model = match given {
+        None if labels.is_empty() => AnyModel::usual()?,
+        given => chosen(given, &labels, &context)?,
+    };
+    model.with(call, |model| {
+        Ok(
+            Comparison::of(model, molecules, &labels, series, &context.job)
+                .or_throw()?
+                .table(),
+        )
+    })
+}
+
+#[export_module]
+pub mod functions {
+    /// A Table of molecules, a few named edits away, that best meet a brief while the other notes
+    /// stay: smiles, edits, each goal's score, held, confidence, similarity, name. It proposes only
+    /// what the model knows the like of.
+    ///
+    /// - `more` (none): the labels to raise; "strength", "tenacity" and "volatility" can be among them
+    /// - `less` (none): the labels to lower
+    /// - `keep` (none): a SMARTS or a group, or an array of them, that must stay
+    /// - `avoid` (none): the same, that must be absent
+    /// - `hold` (0.5): how alike the other notes must stay, from 0 to 1
+    /// - `steps` (3): the most edits, up to 5
+    /// - `count` (5): the most molecules to give
+    /// - `elements` (["C", "N", "O", "S"]): the elements that an edit may add
+    /// - `model` (the bundled ones that have the labels): a model, or its name or path
+    ///
+    /// ```rhai
+    /// design("phenylacetaldehyde", #{ more: "rose", less: "green", keep: "c1ccccc1", avoid: "aldehyde", steps: 2 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn design(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Table> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        ["more", "less", "keep", "avoid"]
+            .iter()
+            .for_each(|name| options.allow_one(name));
+        let (brief, given): (DesignOptions, _) = (options.take()?, options.take_value("model"));
+        options.finish()?;
+        let molecule = arguments::molecule(&molecule)?;
+        let model = chosen(given, &[&brief.more[..], &brief.less].concat(), &context)?;
+        model.with(&call, |model| {
+            Ok(Design::search(model, &molecule, &brief, &context.job)
+                .or_throw()?
+                .table())
+        })
+    }
+
+    /// A Table of the molecules of a library that are predicted to smell most like one: smiles, name,
+    /// likeness, similarity (of structure), notes, warning.
+    ///
+    /// - `library` (every known odorant): a file, a Table, an array, or a data set or its name
+    /// - `by` ("profile"): or "embedding"
+    /// - `keep` (none): a SMARTS or a group, or an array of them, that each must have
+    /// - `avoid` (none): the same, that each must lack
+    /// - `count` (10): the most to give
+    /// - `model` ("perfumery"): a model, or its name or path
+    ///
+    /// ```rhai
+    /// smells_like("Lilial", #{ avoid: "aldehyde", count: 3 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn smells_like(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Table> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        ["keep", "avoid"]
+            .iter()
+            .for_each(|name| options.allow_one(name));
+        let wanted: AlikeOptions = options.take()?;
+        let (given, library) = (options.take_value("model"), options.take_value("library"));
+        options.finish()?;
+        let molecule = arguments::molecule(&molecule)?;
+        let model = AnyModel::of(&given.unwrap_or_else(|| bundled::PERFUMERY.into()))?;
+        let library = library.map_or_else(
+            || Library::known(&context.job).or_throw(),
+            |given| arguments::library(&given, &context),
+        )?;
+        model.with(&call, |model| {
+            Ok(
+                Alikes::find(model, &molecule, &library, &wanted, &context.job)
+                    .or_throw()?
+                    .table(),
+            )
+        })
+    }
+
+    /// Two molecules, or an array of them, side by side, as a Table that `plot` takes too.
+    ///
+    /// - `labels` (the five likeliest notes, and the numbers): what to compare
+    /// - `model` (those of `smell`): a model, or its name or path
+    ///
+    /// ```rhai
+    /// compare(["geraniol", "citronellol", "linalool"])
+    /// ```
+    #[rhai_fn(name = "compare", return_raw)]
+    pub fn several(call: NativeCallContext, molecules: Array, options: Map) -> Outcome<Table> {
+        let molecules: Vec<Molecule> = molecules.iter().map(arguments::molecule).try_collect()?;
+        side_by_side(
+            &call,
+            &molecules,
+            Options::new(options, &Context::of(&call)),
+            false,
+        )
+    }
+
+    #[rhai_fn(name = "compare", return_raw)]
+    pub fn listed(call: NativeCallContext, molecules: Table, options: Map) -> Outcome<Table> {
+        let molecules = arguments::one_or_more(&Dynamic::from(molecules), &Context::of(&call).job)?;
+        side_by_side(
+            &call,
+            &molecules,
+            Options::new(options, &Context::of(&call)),
+            false,
+        )
+    }
+
+    #[rhai_fn(name = "compare", return_raw)]
+    pub fn two(
+        call: NativeCallContext,
+        molecule: Dynamic,
+        other: Dynamic,
+        options: Map,
+    ) -> Outcome<Table> {
+        several(call, vec![molecule, other], options)
+    }
+
+    /// A molecule's homologous series, as a Table that `plot` takes too. It takes the options of
+    /// `compare`, and:
+    ///
+    /// - `shorter` (3): the most carbons to take out of the chain or ring
+    /// - `longer` (4): the most to add
+    /// - `at` (the longest chain): a SMARTS or a group whose first CH2 or CH3 lies in the chain
+    ///
+    /// ```rhai
+    /// plot(series("gamma-nonalactone", #{ labels: ["coconut", "peach"] }))
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn series(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Table> {
+        let mut options = Options::new(options, &Context::of(&call));
+        let wanted: SeriesOptions = options.take()?;
+        side_by_side(
+            &call,
+            &space::homologs(&arguments::molecule(&molecule)?, &wanted).or_throw()?,
+            options,
+            true,
+        )
+    }
+
+    /// The words for each named edit.
+    ///
+    /// ```rhai
+    /// edits().filter(|words| words.contains("ester"))
+    /// ```
+    pub fn edits() -> Array {
+        space::vocabulary().map(Dynamic::from).collect()
+    }
+}
