@@ -217,23 +217,22 @@ impl Counterfactuals {
                 .output()
                 .differs(self.question.score(), scores[row])
         });
-        let rising = short
-            .sorted_by(|&a, &b| scores[a].total_cmp(&scores[b]))
-            .collect_vec();
+        let short = short.collect_vec();
         for (from, to) in [(0, SECOND_EDITS[0]), SECOND_EDITS.into()] {
             if from > 0 && !self.found.is_empty() {
                 break;
             }
-            let count = rising.len();
+            // Among equals, the most similar stays first.
             let best = |up: bool| {
-                (from..to.min(count)).map(move |rank| if up { count - 1 - rank } else { rank })
+                let sign = if up { -1.0 } else { 1.0 };
+                short
+                    .iter()
+                    .copied()
+                    .sorted_by(|&a, &b| (sign * scores[a]).total_cmp(&(sign * scores[b])))
+                    .take(to)
+                    .skip(from)
             };
-            let rows = self
-                .lacking(options)
-                .into_iter()
-                .flat_map(best)
-                .map(|place| rising[place]);
-
+            let rows = self.lacking(options).into_iter().flat_map(best);
             let parent = |row: usize| {
                 Some(Edited {
                     molecule: first.neighbors()[row].clone(),

@@ -1,5 +1,5 @@
 //! Why a model scores as it does, and what to change: counterfactuals, Shapley values, surrogates for a
-//! molecule or a scent, design and smell-alikes.
+//! molecule or a scent, design, smell-alikes and maps.
 
 mod alike;
 mod change;
@@ -8,6 +8,7 @@ mod counterfactual;
 mod design;
 mod features;
 mod lime;
+mod map;
 mod scent;
 mod shap;
 mod surrogate;
@@ -19,6 +20,7 @@ pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals,
 pub use design::{Design, DesignOptions, Goal, Proposal};
 pub use features::{Feature, FeatureKind};
 pub use lime::{Finding, Lime, LimeOptions};
+pub use map::{Cast, Clustering, OdorMap, Projection};
 pub use scent::{
     Contrast, Difference, Population, SCENT_SAMPLES, Scent, ScentFinding, ScentOptions,
     TRUSTED_AUROC, TRUSTED_RECALL, bundled_scents,
@@ -32,6 +34,7 @@ pub use surrogate::FitMethod;
 use crate::chem::{ChemError, Molecule};
 use crate::host::{Cancelled, Job};
 use crate::learn::OutOfRange;
+use crate::learn::partition::PartitionError;
 use crate::model::{Model, ModelError, Output, Prediction};
 use crate::space::SpaceError;
 
@@ -53,6 +56,9 @@ pub enum ExplainError {
     /// A background was given where it has no part.
     #[error("a background applies only where the players are the model's features")]
     NoBackground,
+    /// Molecules could not be clustered.
+    #[error(transparent)]
+    Partition(#[from] PartitionError),
     /// A brief cannot be followed.
     #[error("{0}")]
     Brief(String),

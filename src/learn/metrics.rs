@@ -2,13 +2,10 @@
 
 use itertools::Itertools;
 use ndarray::ArrayView2;
-use rand::RngExt;
-use rayon::prelude::*;
+
 use serde::{Deserialize, Serialize};
 
 use super::calibration;
-use crate::host::random::stream;
-use crate::host::{Cancelled, Job};
 
 /// The cases that score at least some value.
 #[derive(Clone, Copy, Debug)]
@@ -90,8 +87,12 @@ pub fn roc(scores: &[f64], truth: &[bool]) -> Option<Vec<(f64, f64)>> {
 
 /// The area under the precision-recall curve, as average precision; nothing without a positive.
 pub fn auprc(scores: &[f64], truth: &[bool]) -> Option<f64> {
+    average_precision(&cuts(scores, truth))
+}
+
+fn average_precision(cuts: &[Cut]) -> Option<f64> {
     let (mut area, mut found) = (0.0, 0.0);
-    for cut in cuts(scores, truth) {
+    for cut in cuts.iter().filter(|cut| cut.true_positives > 0.0) {
         let precision = cut.true_positives / (cut.true_positives + cut.false_positives);
         area += (cut.true_positives - found) * precision;
         found = cut.true_positives;
@@ -120,18 +121,29 @@ impl Scores {
 
     /// Scores one label; nothing unless both classes occur.
     pub fn of(scores: &[f64], predicted: &[bool], truth: &[bool]) -> Option<Self> {
-        let count = |cases: &[bool]| cases.iter().filter(|&&case| case).count() as f64;
-        let hits = predicted
-            .iter()
-            .zip(truth)
-            .filter(|&(&a, &b)| a && b)
-            .count() as f64;
+        Self::weighted(&cuts(scores, truth), predicted, truth, |_| 1.0)
+    }
+
+    fn weighted(
+        cuts: &[Cut],
+        predicted: &[bool],
+        truth: &[bool],
+        weight: impl Fn(usize) -> f64,
+    ) -> Option<Self> {
+        let called = || predicted.iter().positions(|&called| called);
+        let (calls, hits): (f64, f64) = (
+            called().map(&weight).sum(),
+            called().filter(|&case| truth[case]).map(&weight).sum(),
+        );
+        let positives = cuts.last()?.true_positives;
+        // An empty sum is -0.
+        let hits = hits + 0.0;
         Some(Self {
-            auroc: auroc(scores, truth)?,
-            auprc: auprc(scores, truth)?,
-            precision: hits / count(predicted).max(1.0),
-            recall: hits / count(truth),
-            f1: 2.0 * hits / (count(predicted) + count(truth)),
+            auroc: area_under_roc(cuts)?,
+            auprc: average_precision(cuts)?,
+            precision: hits / calls.max(1.0),
+            recall: hits / positives,
+            f1: 2.0 * hits / (calls + positives),
         })
     }
 
@@ -244,42 +256,49 @@ impl MultiLabelScores {
     }
 }
 
-/// The 95% bootstrap interval of the macro AUROC, over resampled cases.
-pub fn macro_auroc_interval(
-    scores: ArrayView2<f64>,
-    truth: ArrayView2<bool>,
-    seed: u64,
-    job: &Job,
-) -> Result<[f64; 2], Cancelled> {
-    const RESAMPLES: u64 = 400;
-    let columns: Vec<(Vec<usize>, Vec<f64>, Vec<bool>)> = (scores.columns().into_iter())
-        .zip(truth.columns())
-        .map(|(scores, truth)| {
-            (
-                descending(&scores.to_vec()),
-                scores.to_vec(),
-                truth.to_vec(),
+struct RankedLabel {
+    order: Vec<usize>,
+    scores: Vec<f64>,
+    predicted: Vec<bool>,
+    truth: Vec<bool>,
+}
+
+/// The cases of each label, sorted once so that many resamples can be scored.
+pub struct Ranked(Vec<RankedLabel>);
+
+impl Ranked {
+    /// Each matrix has a row for each case.
+    pub fn new(
+        scores: ArrayView2<f64>,
+        predicted: ArrayView2<bool>,
+        truth: ArrayView2<bool>,
+    ) -> Self {
+        let label = |label: usize| {
+            let scores = scores.column(label).to_vec();
+            RankedLabel {
+                order: descending(&scores),
+                scores,
+                predicted: predicted.column(label).to_vec(),
+                truth: truth.column(label).to_vec(),
+            }
+        };
+        Self((0..scores.ncols()).map(label).collect())
+    }
+
+    /// The macro averages, if each case counts `weights` times.
+    pub fn macro_scores(&self, weights: &[f64]) -> Scores {
+        let score = |it: &RankedLabel| {
+            Scores::weighted(
+                &weighted_cuts(&it.order, &it.scores, &it.truth, |case| weights[case]),
+                &it.predicted,
+                &it.truth,
+                |case| weights[case],
             )
+        };
+        Scores::combine(&self.0.iter().filter_map(score).collect_vec(), |values| {
+            mean(&values)
         })
-        .collect();
-    let resample = |index: u64| {
-        job.check()?;
-        let mut rng = stream(seed, index);
-        let mut drawn = vec![0.0; scores.nrows()];
-        for _ in 0..drawn.len() {
-            drawn[rng.random_range(0..scores.nrows())] += 1.0;
-        }
-        let areas = columns.iter().filter_map(|(order, scores, truth)| {
-            area_under_roc(&weighted_cuts(order, scores, truth, |case| drawn[case]))
-        });
-        Ok(mean(&areas.collect_vec()))
-    };
-    let mut means: Vec<f64> = (0..RESAMPLES)
-        .into_par_iter()
-        .map(resample)
-        .collect::<Result<_, _>>()?;
-    means.retain(|mean| mean.is_finite());
-    Ok([0.025, 0.975].map(|share| quantile(means.clone(), share)))
+    }
 }
 
 /// The arithmetic mean; NaN of nothing.

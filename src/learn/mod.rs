@@ -1,4 +1,5 @@
-//! Numbers only, no chemistry: learners, metrics, splits, clustering and Shapley values.
+//! Numbers only, no chemistry: learners, metrics, splits, tuning, projection, clustering and
+//! Shapley values.
 
 pub mod calibration;
 pub mod cluster;
@@ -7,12 +8,16 @@ mod lesson;
 pub mod linear;
 pub mod metrics;
 pub mod net;
+pub mod partition;
+pub mod project;
 pub mod regression;
+pub mod resample;
 pub mod scaler;
 pub mod shapley;
 pub mod split;
 pub mod threshold;
 pub mod trees;
+pub mod tune;
 
 pub use lesson::{Lesson, Loss};
 
@@ -55,4 +60,9 @@ impl OutOfRange {
 /// The probability that has these log-odds.
 pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
+}
+
+/// The same numbers in the version of `ndarray` that linfa takes.
+fn for_linfa(values: ndarray::ArrayView2<f64>) -> linfa_ndarray::Array2<f64> {
+    linfa_ndarray::Array2::from_shape_fn(values.dim(), |place| values[place])
 }

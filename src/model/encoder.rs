@@ -52,6 +52,13 @@ pub struct Column {
 }
 
 impl Encoding {
+    /// What to call it in a sentence.
+    pub fn name(self) -> String {
+        serde_json::json!(self)
+            .as_str()
+            .unwrap_or_default()
+            .replace('_', " ")
+    }
     fn len(self) -> usize {
         match self {
             Self::Graph => graph::ATOM_FEATURES + graph::BOND_FEATURES,
@@ -294,6 +301,23 @@ impl Encoder {
             (count, places.len()),
             |(row, column)| feature(&rows.rows()[row][places[column]]),
         ))
+    }
+
+    /// The features of `molecules`. `rows` has the user's columns, if it reads any.
+    pub fn features(
+        &self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<Array2<f32>, ModelError> {
+        let columns = self.read_columns(molecules.len(), rows, job)?;
+        Ok(self
+            .encode(
+                molecules,
+                columns.view(),
+                &job.stage("Encoding", molecules.len()),
+            )?
+            .features)
     }
 
     /// Encodes on every core. Each molecule advances `stage` by one.

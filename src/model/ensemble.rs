@@ -69,6 +69,18 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// Its nets; none unless it is one step of nets.
+    pub fn nets(&self) -> &[Net] {
+        match &self.steps[..] {
+            [
+                Step {
+                    engine: Engine::Nets(nets),
+                    ..
+                },
+            ] => nets,
+            _ => &[],
+        }
+    }
     /// Its own features, as its engines read them.
     pub fn prepare(&self, features: ArrayView2<f32>) -> Array2<f32> {
         let own = features.select(Axis(1), &self.places);
@@ -247,36 +259,18 @@ impl Recipe {
 }
 
 impl Ensemble {
-    /// Its nets, if it is nothing but nets of one kind.
-    pub fn nets(&self) -> Option<&[Net]> {
-        match &self.0.iter().exactly_one().ok()?.steps[..] {
-            [
-                Step {
-                    engine: Engine::Nets(nets),
-                    ..
-                },
-            ] => Some(nets),
-            _ => None,
-        }
-    }
-
-    /// The share and the scores of each of those nets, or else of each member.
+    /// The share and the scores of each net, and of each member that is anything else.
     pub fn votes(&self, inputs: &Inputs) -> Vec<(f64, Array2<f64>)> {
-        let prepared = |member: &Member| member.prepare(inputs.features.view());
-        let Some(nets) = self.nets() else {
-            let vote = |member: &Member| {
-                (
-                    member.share,
-                    member.predict(&inputs.graphs, prepared(member).view()),
-                )
+        let of = |member: &Member| {
+            let prepared = member.prepare(inputs.features.view());
+            let votes = match &member.steps[..] {
+                [only] => only.votes(&inputs.graphs, prepared.view()),
+                _ => vec![member.predict(&inputs.graphs, prepared.view())],
             };
-            return self.0.iter().map(vote).collect();
+            let share = member.share / votes.len() as f64;
+            votes.into_iter().map(move |scores| (share, scores))
         };
-        let votes = self.0[0].steps[0].votes(&inputs.graphs, prepared(&self.0[0]).view());
-        votes
-            .into_iter()
-            .map(|scores| (1.0 / nets.len() as f64, scores))
-            .collect()
+        self.0.iter().flat_map(of).collect()
     }
 
     /// The scores, with a row for each case.
@@ -302,22 +296,21 @@ impl Ensemble {
         )
     }
 
-    /// The length of its embedding; 0 unless it is nothing but nets.
+    /// The length of its embedding; 0 unless its first member is nets.
     pub fn embedding_width(&self) -> usize {
-        self.nets()
-            .into_iter()
-            .flatten()
+        self.0[0]
+            .nets()
+            .iter()
             .map(|net| net.shape().embedding())
             .sum()
     }
 
-    /// What the last layer of each of its nets reads, side by side.
+    /// What the last layer of each net of its first member reads, side by side.
     pub fn embed(&self, inputs: &Inputs) -> Array2<f64> {
         let features = self.0[0].prepare(inputs.features.view());
-        let each = self
+        let each = self.0[0]
             .nets()
-            .into_iter()
-            .flatten()
+            .iter()
             .map(|net| net.embed(&inputs.graphs, features.view()).mapv(f64::from));
         each.fold(Array2::zeros((features.nrows(), 0)), |all, one| {
             ndarray::concatenate![Axis(1), all, one]

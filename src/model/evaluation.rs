@@ -10,7 +10,7 @@ use super::{Domain, Model, ModelError, Output, Overlap, Scale, Trained, find_out
 use crate::data::Dataset;
 use crate::host::Job;
 use crate::learn::grades::NumberScores;
-use crate::learn::metrics::{MultiLabelScores, Scores, auroc, macro_auroc_interval, roc};
+use crate::learn::metrics::{MultiLabelScores, Scores, auroc, roc};
 use crate::table::{Cell, Table, free_name};
 
 /// The corners of a line.
@@ -64,7 +64,7 @@ impl Figures {
 #[derive(Clone, Debug)]
 pub(super) struct Cases {
     /// The data set's row for each.
-    rows: Table,
+    pub rows: Table,
     labels: Vec<String>,
     /// Nothing for labels, and empty for a number that is no grade.
     levels: Option<Vec<String>>,
@@ -122,7 +122,7 @@ impl Cases {
     }
 
     /// Nothing if no label has both classes among `rows`.
-    fn figures(&self, rows: &[usize]) -> Option<Figures> {
+    pub fn figures(&self, rows: &[usize]) -> Option<Figures> {
         let (scores, truth) = (
             self.scores.select(Axis(0), rows),
             self.truth.select(Axis(0), rows),
@@ -240,8 +240,8 @@ pub fn evaluate(
         called: Array2::from_shape_fn(scores.dim(), |place| {
             outputs[shared[place.1]].accepts(scores[place])
         }),
-        scores: scores.clone(),
-        truth: truth.clone(),
+        scores,
+        truth,
     };
     let mut evaluation = Evaluation::of(model.name(), data.name(), cases)?;
     let seen = |domain: &Domain| {
@@ -252,12 +252,7 @@ pub fn evaluate(
     };
     evaluation.seen = model.domains().first().map(|(_, domain)| seen(domain));
     if data.target().is_none() {
-        evaluation.auroc_interval = Some(macro_auroc_interval(
-            scores.view(),
-            truth.mapv(|has| has > 0.0).view(),
-            seed,
-            job,
-        )?);
+        evaluation.auroc_interval = Some(evaluation.bootstrap(seed, job)?[0]);
     }
     Ok(evaluation)
 }
@@ -358,7 +353,7 @@ impl Evaluation {
         Some((vec!["no".to_owned(), "yes".to_owned()], counts))
     }
 
-    fn cases(&self) -> Result<&Cases, ModelError> {
+    pub(super) fn cases(&self) -> Result<&Cases, ModelError> {
         let advice = "a model keeps only the totals of its validation; `cross_validate` keeps each prediction";
         self.cases
             .as_deref()

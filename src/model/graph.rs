@@ -8,6 +8,8 @@ use crate::learn::net::{Edge, GraphInput};
 
 pub const ATOM_FEATURES: usize = 28;
 pub const BOND_FEATURES: usize = 8;
+/// The bits of an atom's element and of its hydrogens, which is all that the scent paper's net sees.
+pub const ELEMENT_AND_HYDROGENS: u64 = 0x7f | 0xf << 12;
 
 /// What has each feature: first the atoms', then the bonds'.
 pub const NAMES: [&str; ATOM_FEATURES + BOND_FEATURES] = [

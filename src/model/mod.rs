@@ -5,6 +5,7 @@ mod domain;
 mod encoder;
 mod ensemble;
 mod evaluation;
+mod features;
 mod file;
 mod goal;
 mod graph;
@@ -19,6 +20,7 @@ mod start;
 mod tensors;
 mod trained;
 mod training;
+mod uncertainty;
 
 use std::error::Error;
 
@@ -27,6 +29,7 @@ use ndarray::Array2;
 pub use domain::{Domain, Familiarity};
 pub use encoder::{Column, Encoding};
 pub use evaluation::{Evaluation, Figures, evaluate};
+pub use features::Features;
 pub use goal::ClassWeights;
 pub use output::{Output, Scale};
 pub use panel::Panel;
@@ -97,7 +100,7 @@ pub enum ModelError {
     )]
     NeedsColumns(String),
     /// The model is not nets.
-    #[error("the model \"{0}\" has no embedding: only a model of nets of one kind has")]
+    #[error("the model \"{0}\" has no embedding: only a model whose first learner is a net has")]
     NoEmbedding(String),
     /// A table has not the column that is needed.
     #[error(transparent)]

@@ -39,6 +39,8 @@ pub enum Learner {
     Gnn(GraphOptions),
     /// A net whose directed bonds pass messages, as in Chemprop.
     Dmpnn(GraphOptions),
+    /// The scent paper's net, which has a vector for the whole graph.
+    PaperGnn(GraphOptions),
 }
 
 impl Learner {
@@ -54,6 +56,7 @@ impl Learner {
             Self::Coral(_) => "CORAL net",
             Self::Gnn(_) => "graph net",
             Self::Dmpnn(_) => "directed-bond net",
+            Self::PaperGnn(_) => "net of the scent paper",
         }
     }
 
@@ -69,6 +72,7 @@ impl Learner {
         match self {
             Self::Gnn(options) => Some((Body::Nodes, options)),
             Self::Dmpnn(options) => Some((Body::Edges, options)),
+            Self::PaperGnn(options) => Some((Body::Global(graph::ELEMENT_AND_HYDROGENS), options)),
             _ => None,
         }
     }
@@ -96,7 +100,7 @@ impl Learner {
             Self::Forest(options) | Self::ExtraTrees(options) => options.check(),
             Self::Boosting(options) => options.check(),
             Self::Mlp(options) | Self::Coral(options) => options.check(),
-            Self::Gnn(options) | Self::Dmpnn(options) => options.check(),
+            Self::Gnn(options) | Self::Dmpnn(options) | Self::PaperGnn(options) => options.check(),
         }
     }
 }

@@ -52,15 +52,7 @@ impl Trained {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f32>, ModelError> {
-        let columns = self.encoder.read_columns(molecules.len(), rows, job)?;
-        Ok(self
-            .encoder
-            .encode(
-                molecules,
-                columns.view(),
-                &job.stage("Encoding", molecules.len()),
-            )?
-            .features)
+        self.encoder.features(molecules, rows, job)
     }
 
     /// Whether some of its members are trees, and whether some are not.

@@ -18,12 +18,16 @@ pub(super) enum Start {
 }
 
 impl Trained {
-    /// The settings of its nets, if it is nothing but nets of one kind that read no columns.
+    /// The settings of its first learner, if that is nets that read no columns.
     pub fn as_start(&self) -> Result<&Part, ModelError> {
         match &self.recipe().parts[..] {
-            [part] if self.ensemble.nets().is_some() && part.usage.columns.is_empty() => Ok(part),
+            [part, ..]
+                if !self.ensemble.0[0].nets().is_empty() && part.usage.columns.is_empty() =>
+            {
+                Ok(part)
+            }
             _ => Err(ModelError::Data(format!(
-                "training cannot start from \"{}\": that takes a model of nets of one kind, such as \"scent\" or \"perfumery\"",
+                "training cannot start from \"{}\": that takes a model of nets, such as \"scent\" or \"perfumery\"",
                 self.name()
             ))),
         }
@@ -71,9 +75,10 @@ impl Start {
     /// What the new net with this number starts from.
     pub fn heritage(&self, number: usize) -> Option<Heritage<'_>> {
         Some(match self {
-            Self::Model(model, sources) => {
-                Heritage::Whole(model.ensemble.nets()?.iter().cycle().nth(number)?, sources)
-            }
+            Self::Model(model, sources) => Heritage::Whole(
+                model.ensemble.0[0].nets().iter().cycle().nth(number)?,
+                sources,
+            ),
             Self::Pretrained(nets) => Heritage::Body(nets.get(number)?),
         })
     }

@@ -171,7 +171,7 @@ impl Trained {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Array2<f64>, ModelError> {
-        if self.ensemble.nets().is_none() {
+        if self.ensemble.embedding_width() == 0 {
             return Err(ModelError::NoEmbedding(self.name.clone()));
         }
         Scoring {

@@ -295,7 +295,9 @@ impl<'a> Course<'a> {
             let areas = by_label(scores.view(), truth.view(), auroc);
             mean(&areas.into_iter().flatten().collect_vec())
         };
-        let of_single_nets = ensemble.nets().is_some() && self.data.target().is_none();
+        let of_single_nets = ensemble.0.len() == 1
+            && !ensemble.0[0].nets().is_empty()
+            && self.data.target().is_none();
         let votes = if of_single_nets {
             ensemble.votes(&inputs)
         } else {
@@ -344,8 +346,13 @@ impl<'a> Course<'a> {
 
 impl Recipe {
     /// Trains on all of `data`, and once for each fold to find thresholds and held-out figures.
-    pub fn train(&self, data: &Dataset, job: &Job) -> Result<Trained, ModelError> {
-        let course = Course::new(self, data, Folding::default(), job)?;
+    pub fn train(
+        &self,
+        data: &Dataset,
+        folds: Option<usize>,
+        job: &Job,
+    ) -> Result<Trained, ModelError> {
+        let course = Course::new(self, data, Folding { folds, repeats: 1 }, job)?;
         let (held_out, ensemble) = course.run(true, job)?;
         let label = |(index, name): (usize, &String)| {
             let truth = course.truth.column(index);

@@ -55,7 +55,7 @@ impl Manual {
     pub fn options(&self, name: &str) -> Vec<(String, Vec<String>)> {
         let prose = self
             .find(name)
-            .and_then(|entry| entry.doc.split("```").next())
+            .map(|entry| entry.doc.split("```").step_by(2).join(""))
             .unwrap_or_default();
         let mut items = prose.split("\n- ");
         let opening = items
@@ -134,8 +134,21 @@ impl Manual {
                 .filter(|doc| !doc.is_empty())
                 .unique()
                 .join("\n\n");
-            if !doc.is_empty() {
-                let signatures = forms.iter().map(Function::signature).unique().collect();
+            let signatures = forms.iter().map(Function::signature).unique().collect();
+            // A name that serves in several topics is described once, under the first.
+            if let Some(known) = self
+                .0
+                .iter_mut()
+                .find(|entry| entry.name == forms[0].name && !doc.is_empty())
+            {
+                known.signatures = [std::mem::take(&mut known.signatures), signatures]
+                    .concat()
+                    .into_iter()
+                    .unique()
+                    .collect();
+                known.receivers.extend(forms.iter().filter_map(receiver));
+                known.doc = format!("{}\n\n{doc}", known.doc);
+            } else if !doc.is_empty() {
                 self.0.push(Entry {
                     topic,
                     name: forms[0].name.clone(),

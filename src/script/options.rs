@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::context::Context;
+use super::value::ToScript;
 use super::{Outcome, export, fail};
 use crate::host::suggest::{excerpt, hint};
 
@@ -41,6 +42,19 @@ impl Options {
     /// Gives an option a value if it has none.
     pub fn default_to(&mut self, name: &str, value: Dynamic) {
         self.given.entry(name.into()).or_insert(value);
+    }
+
+    /// The same for each field of a JSON object.
+    pub fn defaults(&mut self, values: Value) -> Outcome<()> {
+        for (name, value) in values.to_script()?.cast::<Map>() {
+            self.default_to(&name, value);
+        }
+        Ok(())
+    }
+
+    /// The options that nothing has taken.
+    pub fn rest(self) -> Map {
+        self.given
     }
 
     /// Lets an option that is an array of strings be just one string.

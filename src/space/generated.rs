@@ -16,7 +16,7 @@ const SAMPLES_FOR_ONE: usize = 4;
 
 /// At most `count` distinct mutants of the bundled odorants.
 pub fn generated(count: usize, seed: u64, job: &Job) -> Result<Vec<Molecule>, SpaceError> {
-    OutOfRange::check_count("pretrain", count, 0, MAX_MOLECULES)?;
+    OutOfRange::check_count("the number of generated molecules", count, 0, MAX_MOLECULES)?;
     let bases = &odorants::all()[..count.min(odorants::all().len())];
     let stage = job.stage("Generating molecules", bases.len());
     let mutants = |odorant: &odorants::Odorant| {

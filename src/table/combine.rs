@@ -18,6 +18,11 @@ impl Table {
         Self::new(columns, rows)
     }
 
+    /// The same with one more column, which gets a number after its name if that is taken.
+    pub fn with_new_column(&self, name: &str, cells: Vec<Cell>) -> Self {
+        self.with_column(&free_name(name, &self.columns), cells)
+    }
+
     /// The rows for each value of a column, in the order of the values.
     pub fn groups(&self, name: &str) -> Result<Vec<(Cell, Self)>, TableError> {
         let sorted = self.sorted(name, false)?;

@@ -160,13 +160,13 @@ impl Comparison {
             &notes
         };
         if self.series {
-            let curve = |&index: &usize| Series {
-                name: outputs[index].label.clone(),
-                points: self
-                    .predictions
-                    .iter()
-                    .map(|it| (carbons(&it.molecule) as f64, it.scores[index]))
-                    .collect(),
+            let curve = |&index: &usize| {
+                Series::new(
+                    &outputs[index].label,
+                    self.predictions
+                        .iter()
+                        .map(|it| (carbons(&it.molecule) as f64, it.scores[index])),
+                )
             };
             let axes = [
                 "carbons",

@@ -258,7 +258,7 @@ pub fn roc(evaluation: &Evaluation, label: Option<&str>) -> Result<Picture, Mode
     let series = evaluation
         .roc(label)?
         .into_iter()
-        .map(|(name, points)| Series { name, points })
+        .map(|(name, points)| Series::new(name, points))
         .collect();
     let axes = ["false positive rate", "true positive rate"].map(str::to_owned);
     Ok(Picture::of_plot(
@@ -273,12 +273,13 @@ pub fn roc(evaluation: &Evaluation, label: Option<&str>) -> Result<Picture, Mode
 
 /// The training error of each net by epoch; nothing for a model without such a record.
 pub fn training(model: &Trained) -> Option<Picture> {
-    let curve = |(name, errors): (String, &[f32])| Series {
-        name,
-        points: (1..)
-            .map(f64::from)
-            .zip(errors.iter().map(|&error| error.into()))
-            .collect(),
+    let curve = |(name, errors): (String, &[f32])| {
+        Series::new(
+            name,
+            (1..)
+                .map(f64::from)
+                .zip(errors.iter().map(|&error| error.into())),
+        )
     };
     let series = model.curves().into_iter().map(curve).collect_vec();
     let axes = ["epoch", "mean squared error in training"].map(str::to_owned);

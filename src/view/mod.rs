@@ -6,6 +6,7 @@ mod evaluation;
 mod explain;
 pub mod html;
 pub mod illustrate;
+mod map;
 pub mod markdown;
 mod model;
 pub mod picture;
@@ -16,6 +17,7 @@ mod table;
 pub mod terminal;
 mod text;
 
+pub use map::Colouring;
 pub use model::brief;
 pub use progress::Bars;
 pub use table::{number, text as cell_text};

@@ -1,7 +1,6 @@
 //! Models and their predictions.
 
 use itertools::Itertools;
-use serde_json::json;
 
 use super::{Block, View, illustrate, number};
 use crate::chem::descriptors::has_stereocentre;
@@ -216,12 +215,7 @@ impl View for Prediction {
 
 fn recipe(part: &Part) -> String {
     let (noun, usage) = (part.learner.noun(), &part.usage);
-    let encodings = usage.encoder.iter().map(|encoding| {
-        json!(encoding)
-            .as_str()
-            .unwrap_or_default()
-            .replace('_', " ")
-    });
+    let encodings = usage.encoder.iter().map(|encoding| encoding.name());
     let columns = (!usage.columns.is_empty()).then(|| counted(usage.columns.len(), "column"));
     format!(
         "{} on {}{}",

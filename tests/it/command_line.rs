@@ -18,7 +18,7 @@ fn predict_keeps_every_row_in_its_place() {
         sheet.columns[..5],
         ["id", "SMILES", "green", "smiles", "alcoholic"]
     );
-    assert_eq!(sheet.columns.len(), 3 + 1 + 113 + 1 + 1);
+    assert_eq!(sheet.columns.len(), 3 + 1 + 113 + 3 + 1);
     let column = |name: &str| {
         let index = sheet
             .columns

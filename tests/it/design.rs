@@ -79,10 +79,7 @@ fn smell_alikes_of_lilial_are_muguet_and_heed_the_constraints() {
         let names: Vec<String> = value(&format!(
             r#"smells_like("Lilial", #{{ by: "{by}", count: 3 }}).name"#
         ));
-        assert!(
-            names.iter().any(|name| name == "cyclamen aldehyde"),
-            "{names:?}"
-        );
+        assert!(names.iter().any(|name| name == "Bourgeonal"), "{names:?}");
     }
     let rows: Vec<Value> = value(r#"smells_like("Lilial", #{ avoid: "[CH]=O" })"#);
     assert!(rows.len() == 10 && !rows.iter().any(|row| has(row, "[CH]=O")));

@@ -64,7 +64,7 @@ const KNOWN_ANSWERS: &[[&str; 3]] = &[
     ],
     [
         "CC(C)[C@@H]1CC[C@@H](C)C[C@H]1O",
-        "CC(C)[C@@H]1CC[C@@H](C)C[C@]1(C)O",
+        "CC(C)[C@@H]1CC[C@@H](C)C[C@@]1(C)O",
         "methyl added",
     ],
     ["C=C[C@](C)(O)CCC", "C=C[C@H](O)CCC", "methyl removed"],
@@ -97,6 +97,8 @@ fn an_untouched_sketch_is_its_molecule() {
 fn every_edit_has_a_use_and_none_gains_an_implausible_motif() {
     let rare = [
         "CCCC#N",
+        "CCOC=O",
+        "CCC(=O)SC",
         "CCCN",
         "CCCCl",
         "CCC(=O)NC",

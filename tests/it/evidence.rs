@@ -41,7 +41,7 @@ fn a_prediction_has_a_spread_and_says_what_it_cannot_tell_apart() {
         r#"["CCCC(=O)OCC", "CC1=NC2(CCSC2)OC1C#N"].map(|m| smell(m).spreads.values().sum())"#,
     );
     assert!(0.0 < known && known < strange);
-    assert!(value::<Value>(r#"model(|m| 1.0).predict("CCO").spreads.score"#).is_null());
+    assert!(value::<Value>(r#"model(|m| 1.0).predict("CCO").spreads"#) == json!({ "score": null }));
     assert_says(
         &shown(r#"smell("carvone")"#),
         "enantiomers get the same prediction",

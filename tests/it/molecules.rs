@@ -25,7 +25,7 @@ fn what_is_not_one_whole_molecule_is_refused_with_the_cause() {
         ("[R1]CCO", "not a complete molecule"),
         ("CCO.CC=O", "a mixture"),
         ("CC(=O)[O-].[Na+]", "a salt"),
-        ("CCO ethanol", "not a bundled odorant's name"),
+        ("CCO ethanol", "not a known name"),
         ("78-70-7", "check digit"),
         ("vanilin", "did you mean \"vanillin\""),
         ("[C][Branch9][O]", "is not a token"),

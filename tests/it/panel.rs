@@ -73,7 +73,7 @@ fn a_model_can_start_from_a_bundled_one_and_every_explainer_works_on_it() {
             same: again.predict(ester).scores == mine.predict(ester).scores,
             why: why(ester, #{ model: again, samples: 1000 }).present,
             gap: parts.base + parts.values.value.sum() - parts.prediction,
-            designs: design("CC(F)CCC(O)C", #{ model: again, more: "house fruit", steps: 1 }).len,
+            designs: design("CC(F)CCO", #{ model: again, more: "house fruit", steps: 1 }).len,
             text: `${mine.validation}`,
         }"#,
     );

@@ -39,10 +39,10 @@ fn drawings_and_plots_are_plain_text_in_a_pipe() {
 #[test]
 fn every_picture_fits_any_width() {
     let long = Molecule::from_smiles(&format!("N{}O", "C".repeat(60))).unwrap();
-    let series = vec![sillage::view::picture::Series {
-        name: "n".repeat(200),
-        points: vec![(1e9, -5.0), (1e9, -5.0)],
-    }];
+    let series = vec![sillage::view::picture::Series::new(
+        "n".repeat(200),
+        vec![(1e9, -5.0), (1e9, -5.0)],
+    )];
     let pictures = [
         Picture::of_molecules(
             "",

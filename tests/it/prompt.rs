@@ -128,7 +128,7 @@ fn tab_completes_functions_names_labels_options_members_variables_and_paths() {
     user.write("my panel.csv", "grade\n4242\n");
     let mut terminal = Terminal::open(&user);
     terminal.ask(
-        "let sweetener = smel\t\"ethyl vanil\t\"); sweetener.top + 1",
+        "let sweetener = smel\t(\"ethyl vanil\t\"); sweetener.top + 1",
         "vanilla1",
     );
     terminal.ask("sweete\t.molec\t.formu\t", "C9H10O3");

@@ -20,7 +20,7 @@ fn a_sugar_is_odorless_and_a_thiol_is_strong() {
     let user = User::new();
     assert_says(
         &user.run(&["predict", "CCC(C)CS"]).ok(),
-        "strength  high (2.",
+        "strength    high (2.",
     );
     let header = |arguments: &[&str]| {
         user.run(&[&["predict", "CCO", "--format", "csv"], arguments].concat())

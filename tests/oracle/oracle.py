@@ -11,7 +11,7 @@ import xgboost
 from rdkit import Chem, RDLogger
 from rdkit.Chem import Descriptors, MACCSkeys, rdChemReactions, rdFingerprintGenerator, rdMolDescriptors
 from scipy import stats
-from sklearn import ensemble, linear_model, metrics, utils
+from sklearn import cluster, decomposition, ensemble, linear_model, manifold, metrics, utils
 
 RDLogger.DisableLog("rdApp.*")
 
@@ -138,6 +138,24 @@ def strength(case: dict[str, Any]) -> dict[str, float]:
         "peer_macro_mse": macro_mse(theirs),
         "distance": float(np.abs(ours - theirs).mean()),
     }
+
+
+def maps(case: dict[str, Any]) -> list[float]:
+    """Two principal components, the scores of four clusters by Ward's linkage, and Dietterich's test."""
+    points, truth, differences = (np.array(case[key]) for key in ("points", "truth", "differences"))
+    pca = decomposition.PCA(2, svd_solver="full").fit(points)
+    placed, clusters = pca.transform(points), cluster.AgglomerativeClustering(4).fit_predict(points)
+    t = differences[0, 0] / np.sqrt(differences.var(axis=1, ddof=1).mean())
+    scores = [
+        metrics.adjusted_rand_score(truth, clusters),
+        metrics.normalized_mutual_info_score(truth, clusters),
+        metrics.adjusted_mutual_info_score(truth, clusters),
+        metrics.silhouette_score(points, clusters),
+        manifold.trustworthiness(points, placed, n_neighbors=15),
+        t,
+        2 * stats.t.sf(abs(t), 5),
+    ]
+    return np.concatenate([pca.explained_variance_ratio_, pca.components_.ravel(), placed.ravel(), scores]).tolist()
 
 
 if __name__ == "__main__":

@@ -113,6 +113,9 @@ pub(super) struct Batch {
     pub graphs: Vec<Range<usize>>,
     /// Empty unless the net passes messages along edges.
     pub arrows: Arrows,
+    /// From each node to its neighbors, and to its graph. Empty unless the net has a global vector.
+    pub to_neighbors: Routes,
+    pub to_graphs: Routes,
     /// A row for each case.
     pub features: Matrix,
 }
@@ -147,7 +150,28 @@ impl Batch {
                 });
             }
         }
+        let (mut to_neighbors, mut to_graphs) = (Routes::default(), Routes::default());
+        if let Some(Body::Global(seen)) = shape.body {
+            nodes.iter_mut().for_each(|node| *node &= seen);
+            to_neighbors = Routes {
+                rows: nodes.len(),
+                pairs: links
+                    .iter()
+                    .flat_map(|&Link { ends: (a, b), .. }| [(a, b), (b, a)])
+                    .collect(),
+            };
+            let members = ranges
+                .iter()
+                .enumerate()
+                .flat_map(|(graph, range)| range.clone().map(move |node| (node, graph)));
+            to_graphs = Routes {
+                rows: ranges.len(),
+                pairs: members.collect(),
+            };
+        }
         Self {
+            to_neighbors,
+            to_graphs,
             arrows: if shape.body == Some(Body::Edges) {
                 Arrows::of(&links, nodes.len())
             } else {

@@ -72,12 +72,11 @@ impl<'a> Pass<'a> {
         if let Some(body) = shape.body {
             let embedding = self.parameter("embedding", "weight");
             let nodes = self.tape.embed(&batch.nodes, embedding);
-            let nodes = match body {
+            let pooled = match body {
                 Body::Nodes => self.along_nodes(nodes, batch),
                 Body::Edges => self.along_edges(nodes, batch),
+                Body::Global(_) => self.through_global(nodes, batch),
             };
-            let pooled = self.tape.pool(nodes, &batch.graphs);
-            let pooled = self.normalize(pooled, "pooled");
             x = if shape.features == 0 {
                 pooled
             } else {
@@ -116,7 +115,37 @@ impl<'a> Pass<'a> {
             let update = self.dense(gathered, &format!("update{layer}"));
             x = self.tape.add(x, update);
         }
-        x
+        self.pool(x, batch)
+    }
+
+    fn pool(&mut self, nodes: Var, batch: &'a Batch) -> Var {
+        let pooled = self.tape.pool(nodes, &batch.graphs);
+        self.normalize(pooled, "pooled")
+    }
+
+    fn through_global(&mut self, mut x: Var, batch: &'a Batch) -> Var {
+        let mut whole = None;
+        for layer in 0..self.net.shape.layers {
+            let messages = self.leaky(x, &format!("message{layer}"));
+            let heard = self.tape.route(messages, &batch.to_neighbors);
+            let update = self.leaky(heard, &format!("update{layer}"));
+            let sum = self.tape.add(x, update);
+            x = self.tape.layer_norm(sum);
+            let total = self.tape.route(x, &batch.to_graphs);
+            let update = self.leaky(total, &format!("global{layer}"));
+            whole = Some(whole.map_or(update, |whole| self.tape.add(whole, update)));
+        }
+        whole.expect("a net should have a layer")
+    }
+
+    fn linear(&mut self, x: Var, layer: &str) -> Var {
+        let weight = self.parameter(layer, "weight");
+        self.tape.matmul(x, weight)
+    }
+
+    fn leaky(&mut self, x: Var, layer: &str) -> Var {
+        let x = self.linear(x, layer);
+        self.tape.leaky_relu(x)
     }
 
     fn along_edges(&mut self, nodes: Var, batch: &'a Batch) -> Var {
@@ -137,7 +166,8 @@ impl<'a> Pass<'a> {
         }
         let arriving = self.tape.route(x, &arrows.to_heads);
         let joined = self.tape.join(nodes, arriving);
-        self.dense(joined, "update0")
+        let nodes = self.dense(joined, "update0");
+        self.pool(nodes, batch)
     }
 
     fn parameter(&mut self, layer: &str, part: &str) -> Var {
@@ -148,8 +178,10 @@ impl<'a> Pass<'a> {
     }
 
     fn dense(&mut self, x: Var, layer: &str) -> Var {
-        let weight = self.parameter(layer, "weight");
-        let x = self.tape.matmul(x, weight);
+        let x = self.linear(x, layer);
+        if self.net.shape.is_linear() {
+            return x;
+        }
         let x = self.normalize(x, layer);
         self.tape.relu(x)
     }

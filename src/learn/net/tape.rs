@@ -12,6 +12,9 @@ use super::batch::{Link, Routes};
 /// Keeps batch normalization finite for a column that does not vary.
 pub(super) const NORM_EPSILON: f32 = 1e-5;
 
+/// The slope of a leaky ReLU below 0.
+const LEAK: f32 = 0.01;
+
 /// A matrix on a [`Tape`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Var(usize);
@@ -193,6 +196,40 @@ impl<'a> Tape<'a> {
                 gradients.add(a, gradient);
             },
         )
+    }
+
+    pub fn leaky_relu(&mut self, a: Var) -> Var {
+        let slope = |x: f32| if x > 0.0 { 1.0 } else { LEAK };
+        self.record(
+            self.value(a).mapv(|x| slope(x) * x),
+            move |mut gradient, values, gradients| {
+                gradient.zip_mut_with(&values.get(a), |gradient, &x| *gradient *= slope(x));
+                gradients.add(a, gradient);
+            },
+        )
+    }
+
+    /// Gives each row the mean 0 and the standard deviation 1.
+    pub fn layer_norm(&mut self, a: Var) -> Var {
+        let (mut standard, width) = (self.value(a).to_owned(), self.value(a).ncols() as f32);
+        let mut gains = Vec::with_capacity(standard.nrows());
+        for mut row in standard.rows_mut() {
+            row -= row.sum() / width;
+            let gain = (row.dot(&row) / width + NORM_EPSILON).sqrt().recip();
+            row *= gain;
+            gains.push(gain);
+        }
+        let result = Var(self.steps.len());
+        self.record(standard, move |mut gradient, values, gradients| {
+            let standard = values.get(result);
+            for (mut row, standard, gain) in
+                itertools::izip!(gradient.rows_mut(), standard.rows(), gains)
+            {
+                let (level, slope) = (row.sum() / width, row.dot(&standard) / width);
+                row.zip_mut_with(&standard, |g, &x| *g = gain * (*g - level - x * slope));
+            }
+            gradients.add(a, gradient);
+        })
     }
 
     /// Gives each column the mean `shift` and the standard deviation `scale` over the rows.
@@ -423,6 +460,14 @@ mod tests {
     fn batch_norm() {
         check(&[(6, 3), (1, 3), (1, 3)], |tape, v| {
             tape.batch_norm(v[0], v[1], v[2]).0
+        });
+    }
+
+    #[test]
+    fn layer_norm_and_leaky_relu() {
+        check(&[(3, 5)], |tape, v| {
+            let standard = tape.layer_norm(v[0]);
+            tape.leaky_relu(standard)
         });
     }
 

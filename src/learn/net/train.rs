@@ -244,7 +244,7 @@ mod tests {
             ..DenseOptions::default()
         };
         let (job, graphs) = (Job::default(), graphs.iter().collect::<Vec<_>>());
-        for body in [Body::Nodes, Body::Edges] {
+        for body in [Body::Nodes, Body::Edges, Body::Global(3)] {
             let shape = Shape {
                 body: Some(body),
                 node_features: 2,

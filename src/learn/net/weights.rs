@@ -10,13 +10,17 @@ use super::pass::Pass;
 use super::{GraphInput, Matrix};
 use crate::host::random::Rng;
 
-/// How a net reads a graph, before it pools the nodes by sum and maximum.
+/// How a net reads a graph. The first two then pool the nodes by sum and maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Body {
     /// Nodes pass messages: `x += relu(norm(W [x, Σ relu(neighbor + E edge)]))`.
     Nodes,
     /// Directed edges do, and none hears its own reverse (Yang et al. 2019).
     Edges,
+    /// Nodes pass messages and feed a vector for the whole graph, as in Seshadri et al.: `x = norm(x +
+    /// σ(W Σ σ(E neighbor)))` and `u += σ(U Σ x)`. It reads only these bits of a node, and no edge features.
+    /// Its dense layers are linear.
+    Global(u64),
 }
 
 /// The sizes that fix a net's weights.
@@ -50,11 +54,24 @@ impl Shape {
             .last()
             .unwrap_or(&(self.features + 2 * self.width))
     }
+    pub(super) fn is_linear(&self) -> bool {
+        matches!(self.body, Some(Body::Global(_)))
+    }
+
     /// The name, rows and columns of every tensor.
     fn tensors(&self) -> Vec<(String, (usize, usize))> {
         let width = self.width;
         let (mut weights, mut norms, mut inputs) = (Vec::new(), Vec::new(), self.features);
-        if let Some(body) = self.body {
+        if let Some(Body::Global(_)) = self.body {
+            weights.push(("embedding".to_owned(), (self.node_features, width)));
+            inputs += 2 * width;
+            for layer in 0..self.layers {
+                weights.extend(
+                    [("message", width), ("update", width), ("global", 2 * width)]
+                        .map(|(name, outputs)| (format!("{name}{layer}"), (width, outputs))),
+                );
+            }
+        } else if let Some(body) = self.body {
             weights.push(("embedding".to_owned(), (self.node_features, width)));
             norms.push(("pooled".to_owned(), 2 * width));
             inputs += 2 * width;
@@ -67,7 +84,7 @@ impl Shape {
         }
         for (layer, &outputs) in self.dense.iter().enumerate() {
             weights.push((format!("dense{layer}"), (inputs, outputs)));
-            norms.push((format!("dense{layer}"), outputs));
+            norms.extend((!self.is_linear()).then(|| (format!("dense{layer}"), outputs)));
             inputs = outputs;
         }
         weights.push((
@@ -173,8 +190,7 @@ impl Net {
                     });
                 }
                 (Heritage::Body(_), true) => {}
-                (Heritage::Body(_), _)
-                    if name.starts_with("dense") && std::env::var("ALL").is_err() => {}
+                (Heritage::Body(_), _) if name.starts_with("dense") => {}
                 _ => tensor.assign(&old.tensors[name]),
             }
         }

@@ -14,7 +14,7 @@ use crate::explain::{
 use crate::host::Job;
 use crate::script::context::Context;
 use crate::script::options::Options;
-use crate::script::value::{Field, Value, field, kind};
+use crate::script::value::{Field, ToScript, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
 use crate::space::{Method, NeighborOptions, Space};
 use crate::table::Table;
@@ -241,6 +241,23 @@ pub mod functions {
             &context,
         )?
         .table())
+    }
+
+    /// An array of up to so many distinct, plausible mutants of the bundled odorants.
+    ///
+    /// ```rhai
+    /// generated(3)
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn generated(call: NativeCallContext, count: Dynamic) -> Outcome<Dynamic> {
+        let context = Context::of(&call);
+        crate::space::generated(
+            arguments::count(&count)?,
+            context.settings.seed,
+            &context.job,
+        )
+        .or_throw()?
+        .to_script()
     }
 
     /// A Table of the nearest neighbors on the other side of a label's threshold; for a grade, those of

@@ -12,6 +12,7 @@ mod descriptors;
 mod design;
 mod document;
 mod explain;
+mod map;
 mod math;
 mod model;
 mod molecule;
@@ -23,6 +24,7 @@ mod shap;
 mod table;
 mod text;
 mod training;
+mod tuning;
 
 use rhai::{Engine, Module, exported_module};
 
@@ -31,7 +33,8 @@ pub(super) use document::Document;
 use super::value::Type;
 use crate::chem::{Fingerprint, Molecule};
 use crate::data::Dataset;
-use crate::explain::{Attribution, Contrast, Importance, Lime, Scent};
+use crate::explain::{Attribution, Clustering, Contrast, Importance, Lime, OdorMap, Scent};
+use crate::learn::tune::Study;
 use crate::model::{Evaluation, Prediction};
 use crate::table::Table;
 use crate::text::{Prompt, Summary};
@@ -43,12 +46,14 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Descriptors", exported_module!(descriptors::functions)),
         ("Models", exported_module!(model::functions)),
         ("Training", exported_module!(training::functions)),
+        ("Tuning", exported_module!(tuning::functions)),
         ("Explanations", exported_module!(explain::functions)),
         ("Design", exported_module!(design::functions)),
         ("Shapley values", exported_module!(shap::functions)),
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),
         ("Pictures", exported_module!(picture::functions)),
+        ("Maps", exported_module!(map::functions)),
         ("Data", exported_module!(data::functions)),
         ("Curation", exported_module!(curation::functions)),
         ("PubChem", exported_module!(pubchem::functions)),
@@ -71,6 +76,9 @@ pub(super) fn types() -> Vec<Type> {
         Type::new::<Importance>(),
         Type::new::<Scent>(),
         Type::new::<Contrast>(),
+        Type::new::<OdorMap>(),
+        Type::new::<Clustering>(),
+        Type::new::<Study>(),
         Type::new::<Summary>(),
         Type::new::<Prompt>(),
         Type::new::<Picture>(),

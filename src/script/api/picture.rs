@@ -9,6 +9,7 @@ use super::arguments;
 use super::model::AnyModel;
 use crate::explain::{Attribution, Comparison, Counterfactuals, Design, Importance, Lime, Scent};
 use crate::learn::OutOfRange;
+use crate::learn::tune::Study;
 use crate::model::{Evaluation, Prediction};
 use crate::script::context::Context;
 use crate::script::options::Options;
@@ -118,6 +119,26 @@ fn classes<const N: usize>(
     Ok(classes)
 }
 
+/// A class, and its numbers.
+type Distribution = (String, Vec<f64>);
+
+/// The end of a title, and the numbers of a column in each class.
+fn distributions(
+    call: &NativeCallContext,
+    table: &Dynamic,
+    column: &str,
+    options: Map,
+) -> Outcome<(String, Vec<Distribution>)> {
+    let Classes { by } = Options::only(options, &Context::of(call))?;
+    let classes = classes(table, [column], by.as_deref(), call)?
+        .into_iter()
+        .map(|(name, values)| (name, values.into_flattened()));
+    Ok((
+        by.map(|by| format!(", by {by}")).unwrap_or_default(),
+        classes.collect(),
+    ))
+}
+
 fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
     let advice = "these Shapley values belong to features: `plot` them, or ask `shap` for #{ players: \"fragments\" }";
     let lime = || Some(Ok(illustrate::painted(&*value.read_lock::<Lime>()?)));
@@ -194,7 +215,7 @@ pub mod functions {
     }
 
     /// The plot of a result: a Prediction's scent profile; the t-statistics of a LIME fit or a Scent; a
-    /// waterfall of Shapley values; a summary of Importance; a comparison or a series; an
+    /// waterfall of Shapley values; a summary of Importance; a comparison, a series or a Study; an
     /// Evaluation's confusion matrix; or the
     /// training curves of a Model whose nets were just trained.
     ///
@@ -216,6 +237,7 @@ pub mod functions {
         let curves = of::<AnyModel, _>(&result, |model| illustrate::training(model.trained()?));
         (of::<Prediction, _>(&result, illustrate::profile))
             .or_else(|| of::<Lime, _>(&result, illustrate::findings))
+            .or_else(|| of::<Study, _>(&result, Study::plot))
             .or_else(|| of::<Scent, _>(&result, illustrate::scent))
             .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))
             .or_else(|| of::<Importance, _>(&result, illustrate::importance))
@@ -263,10 +285,8 @@ pub mod functions {
     ) -> Outcome<Picture> {
         let Classes { by } = Options::only(options, &Context::of(&call))?;
         let series = classes(&table, [x, y], by.as_deref(), &call)?.into_iter();
-        let series = series.map(|(name, points)| Series {
-            name,
-            points: points.into_iter().map(Into::into).collect(),
-        });
+        let series =
+            series.map(|(name, points)| Series::new(name, points.into_iter().map(Into::into)));
         let title = by.map(|by| format!("By {by}")).unwrap_or_default();
         Ok(Picture::of_plot(
             title,
@@ -316,14 +336,31 @@ pub mod functions {
         column: &str,
         options: Map,
     ) -> Outcome<Picture> {
-        let Classes { by } = Options::only(options, &Context::of(&call))?;
-        let classes = classes(&table, [column], by.as_deref(), &call)?
-            .into_iter()
-            .map(|(name, values)| (name, values.into_flattened()));
-        let by = by.map(|by| format!(", by {by}")).unwrap_or_default();
+        let (by, classes) = distributions(&call, &table, column, options)?;
         Ok(Picture::of_plot(
             format!("The range, quartiles and median of {column}{by}"),
             Plot::boxes(classes),
+        ))
+    }
+
+    /// A plot of the density of a column, with its quartiles and its median. Each violin has the same area.
+    ///
+    /// - `by` (none): the column that gives each row's class
+    ///
+    /// ```rhai
+    /// odorants().add_column("weight", |row| row.smiles.weight).violins("weight")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn violins(
+        call: NativeCallContext,
+        table: Dynamic,
+        column: &str,
+        options: Map,
+    ) -> Outcome<Picture> {
+        let (by, classes) = distributions(&call, &table, column, options)?;
+        Ok(Picture::of_plot(
+            format!("The density and median of {column}{by}"),
+            Plot::violins(classes),
         ))
     }
 }

@@ -242,10 +242,7 @@ pub mod functions {
             .try_collect()?;
         let summaries = export::table(&summaries.into())?;
         let add = |table: Table, name: &String| {
-            Ok(table.with_column(
-                &free_name(name, table.columns()),
-                summaries.column(name).or_throw()?.cloned().collect(),
-            ))
+            Ok(table.with_new_column(name, summaries.column(name).or_throw()?.cloned().collect()))
         };
         summaries
             .columns()

@@ -11,7 +11,7 @@ use crate::host::Job;
 use crate::model::{self, Evaluation, Learner, Part, Recipe, Trained, bundled};
 use crate::script::context::Context;
 use crate::script::options::Options;
-use crate::script::value::{Field, ToScript, Value, field, kind};
+use crate::script::value::{Field, Value, field, kind};
 use crate::script::{OrThrow, Outcome, fail};
 use crate::space;
 use crate::table::Table;
@@ -126,6 +126,7 @@ enum Kind {
     Coral,
     Gnn,
     Dmpnn,
+    PaperGnn,
 }
 
 fn part(options: &mut Options) -> Outcome<Part> {
@@ -147,6 +148,11 @@ fn part(options: &mut Options) -> Outcome<Part> {
         Kind::Coral => Learner::Coral(options.take()?),
         Kind::Gnn => Learner::Gnn(options.take()?),
         Kind::Dmpnn => Learner::Dmpnn(options.take()?),
+        Kind::PaperGnn => {
+            // The sizes are those of the paper's table S1. Its rate of 1e-5 takes 138 epochs.
+            options.defaults(json!({ "width": 256, "layers": 4, "dense": [112], "dropout": 0, "epochs": 30, "batch": 32, "learning_rate": 5e-4, "weight_decay": 0.01 }))?;
+            Learner::PaperGnn(options.take()?)
+        }
     };
     let members = learner
         .net()
@@ -166,14 +172,11 @@ fn tuning_defaults(options: &mut Options, start: &Trained) -> Outcome<()> {
     settings["learning_rate"] = json!(0.001);
     settings["epochs"] = json!(20);
     settings["batch"] = json!(16);
-    for (name, value) in settings.to_script()?.cast::<Map>() {
-        options.default_to(&name, value);
-    }
-    Ok(())
+    options.defaults(settings)
 }
 
 /// An option outside the array of learners is for each of them that has such an option.
-fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recipe> {
+pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recipe> {
     #[derive(Default, Serialize, Deserialize)]
     struct Seeded {
         seed: u64,
@@ -230,7 +233,8 @@ pub mod functions {
     /// - `start` (none): "scent", "perfumery" or a file of nets, whose weights to start from when rows are few
     /// - `pretrain` (0): the number of generated molecules whose descriptors a graph net learns first
     /// - `learner` ("gnn" for labels, else "forest"): or "linear", "logistic", "extra_trees", "boosting",
-    ///   "mlp", "coral" or "dmpnn"; or an array of names, or of maps of these options, to be averaged
+    ///   "mlp", "coral", "dmpnn" or "paper_gnn"; or an array of names, or of maps of these options, to be
+    ///   averaged
     /// - `encoder` ("descriptors", or "graph" for a graph net): or "morgan", "maccs", "rdkit", "torsions"
     ///   or "atom_pairs"; or an array of them, to be joined
     /// - `columns` (none): columns of the data that are features too; "emb*" is all that start so
@@ -238,6 +242,7 @@ pub mod functions {
     /// - `class_weights` ("auto"): "balanced", "none" or an array; "auto" balances grades only
     /// - `weight` (1): a learner's say in an ensemble
     /// - `seed` (0): the seed of the learners and the folds
+    /// - `folds` (the data set's own, or 5): the number of folds to make
     /// - `l2` (30; boosting 1): for "linear", "logistic" and "boosting", the penalty on squared weights
     /// - `trees` (200; boosting 300): the number of trees
     /// - `depth` (any; boosting 5): the most splits above a leaf
@@ -265,9 +270,13 @@ pub mod functions {
         let mut options = Options::new(options, &context);
         let data = super::super::data::read(&data, &mut options, &context)?;
         let recipe = recipe(&mut options, &data, &context.job)?;
+        let folds = options
+            .take_value("folds")
+            .map(|folds| super::super::arguments::count(&folds))
+            .transpose()?;
         options.finish()?;
         Ok(AnyModel::Trained(
-            recipe.train(&data, &context.job).or_throw()?.into(),
+            recipe.train(&data, folds, &context.job).or_throw()?.into(),
         ))
     }
 
@@ -275,8 +284,7 @@ pub mod functions {
     /// molecules together, and everything, the scaling included, is fitted inside the fold. One seed
     /// gives every recipe the same folds. It takes the options of `train`, and:
     ///
-    /// - `folds` (the data set's own, or 5): the number of folds to make
-    /// - `repeats` (1): how many times to make them
+    /// - `repeats` (1): how many times to make the folds
     ///
     /// ```rhai,data
     /// cross_validate(dataset("strength"), #{ learner: "linear", repeats: 2 }).by("repeat")

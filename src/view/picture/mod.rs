@@ -9,7 +9,7 @@ mod raster;
 mod svg;
 
 pub use molecules::Drawing;
-pub use plot::{Bar, Plot, Series};
+pub use plot::{Bar, Plot, Role, Series, Violin};
 pub use raster::Graphics;
 
 use super::terminal::Layout;

@@ -22,6 +22,83 @@ pub struct Series {
     pub name: String,
     /// Their x and y.
     pub points: Vec<(f64, f64)>,
+    /// How much they stand out.
+    pub role: Role,
+}
+
+/// How much a series stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Faint, and under the others.
+    Behind,
+    /// In the next colour.
+    Plain,
+    /// Bold, and over the others.
+    Marked,
+}
+
+impl Series {
+    /// A plain one.
+    pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self {
+            name: name.into(),
+            points: points.into_iter().collect(),
+            role: Role::Plain,
+        }
+    }
+
+    /// Each series with its number among those of its role.
+    pub(super) fn numbered(all: &[Self]) -> impl Iterator<Item = (usize, &Self)> {
+        all.iter().enumerate().map(|(index, series)| {
+            (
+                all[..index]
+                    .iter()
+                    .filter(|other| other.role == series.role)
+                    .count(),
+                series,
+            )
+        })
+    }
+
+    /// Every point, in the order in which to draw them. The plain series are mingled, so that the last does
+    /// not hide the others.
+    pub(super) fn layered(all: &[Self]) -> impl Iterator<Item = (usize, Role, (f64, f64))> {
+        let points = Self::numbered(all).flat_map(|(number, series)| {
+            series
+                .points
+                .iter()
+                .enumerate()
+                .map(move |(place, &point)| {
+                    (
+                        (series.role as u8, 1024 * place / series.points.len()),
+                        (number, series.role, point),
+                    )
+                })
+        });
+        points.sorted_by_key(|it| it.0).map(|it| it.1)
+    }
+}
+
+/// The distribution of some numbers.
+#[derive(Clone, Debug)]
+pub struct Violin {
+    /// What they stand for.
+    pub label: String,
+    /// The least, the quartiles and the greatest.
+    pub marks: [f64; 5],
+    /// The density at even steps from the least to the greatest, where the highest of any violin is 1.
+    pub densities: Vec<f64>,
+}
+
+impl Violin {
+    /// The density at a share of the way from the least to the greatest.
+    pub(super) fn density(&self, share: f64) -> f64 {
+        self.densities[(share * (self.densities.len() - 1) as f64).round() as usize]
+    }
+}
+
+fn quartiles(values: &[f64]) -> [f64; 5] {
+    [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(values.to_vec(), share))
 }
 
 /// Finite numbers, arranged for the eye.
@@ -31,6 +108,8 @@ pub enum Plot {
     Bars(Vec<Bar>),
     /// A row for each class: its least value, its quartiles and its greatest.
     Boxes(Vec<(String, [f64; 5])>),
+    /// A row for each class, with its density.
+    Violins(Vec<Violin>),
     /// Points or curves.
     Points {
         /// The names of x and y.
@@ -84,13 +163,48 @@ impl Plot {
 
     /// A box for each class, none of which is empty.
     pub fn boxes(classes: impl IntoIterator<Item = (String, Vec<f64>)>) -> Self {
-        let summary = |(name, values): (String, Vec<f64>)| {
-            (
-                name,
-                [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(values.clone(), share)),
-            )
+        Self::Boxes(
+            classes
+                .into_iter()
+                .map(|(name, values)| (name, quartiles(&values)))
+                .collect(),
+        )
+    }
+
+    /// A violin of the same area for each class, none of which is empty. The kernel's width is Scott's.
+    pub fn violins(classes: impl IntoIterator<Item = (String, Vec<f64>)>) -> Self {
+        let violin = |(label, values): (String, Vec<f64>)| {
+            let (marks, count) = (quartiles(&values), values.len() as f64);
+            let width = ndarray::aview1(&values).std(0.0) * count.powf(-0.2);
+            let density = |at: f64| {
+                values
+                    .iter()
+                    .map(|value| (-((value - at) / width).powi(2) / 2.0).exp())
+                    .sum::<f64>()
+                    / (count * width)
+            };
+            // Equal numbers have no density.
+            let densities = (0..=64).map(|step| {
+                density(marks[0] + (marks[4] - marks[0]) * f64::from(step) / 64.0).max(0.0)
+            });
+            Violin {
+                label,
+                marks,
+                densities: densities
+                    .map(|density| if density.is_finite() { density } else { 0.0 })
+                    .collect(),
+            }
         };
-        Self::Boxes(classes.into_iter().map(summary).collect())
+        let mut violins = classes.into_iter().map(violin).collect_vec();
+        let highest = violins
+            .iter()
+            .flat_map(|violin| &violin.densities)
+            .fold(f64::MIN_POSITIVE, |a, &b| a.max(b));
+        violins
+            .iter_mut()
+            .flat_map(|violin| &mut violin.densities)
+            .for_each(|density| *density /= highest);
+        Self::Violins(violins)
     }
 }
 

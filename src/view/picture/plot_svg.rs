@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::plot::{Axis, Plot, Series};
+use super::plot::{Axis, Plot, Role, Series};
 use super::svg::{CHARACTER, GREY, Shapes, color};
 use super::{clipped, tone};
 use crate::view::number;
@@ -10,6 +10,8 @@ use crate::view::number;
 const WIDTH: f64 = 680.0;
 const ROW: f64 = 22.0;
 const MAX_LABEL: usize = 42;
+/// More points than this are drawn smaller.
+const CROWD: usize = 500;
 const GRID: &str = "#e6e6e6";
 
 pub(super) fn shapes(plot: &Plot) -> Shapes {
@@ -19,7 +21,7 @@ pub(super) fn shapes(plot: &Plot) -> Shapes {
                 .iter()
                 .map(|bar| (bar.label.as_str(), bar.figure()))
                 .collect_vec();
-            rows(&labels, Axis::of_bars(bars), |row, shapes, x, y| {
+            rows(&labels, ROW, Axis::of_bars(bars), |row, shapes, x, y| {
                 let (from, to) = bars[row].span;
                 shapes.rectangle(
                     (x(from), x(to)),
@@ -43,12 +45,43 @@ pub(super) fn shapes(plot: &Plot) -> Shapes {
                 .collect_vec();
             rows(
                 &labels,
+                ROW,
                 Axis::over(boxes.iter().flat_map(|row| row.1)),
                 |row, shapes, x, y| {
                     let [least, low, middle, high, most] = boxes[row].1.map(x);
                     shapes.path(&[(least, y), (most, y)], GREY, 1.5);
                     shapes.rectangle((low, high), (y - 7.0, 14.0), &color(row), 1.0);
                     shapes.path(&[(middle, y - 8.0), (middle, y + 8.0)], "#222", 2.0);
+                },
+            )
+        }
+        Plot::Violins(violins) => {
+            let labels = violins
+                .iter()
+                .map(|it| (it.label.as_str(), number(it.marks[2])))
+                .collect_vec();
+            rows(
+                &labels,
+                3.0 * ROW,
+                Axis::over(violins.iter().flat_map(|it| it.marks)),
+                |row, shapes, x, y| {
+                    let [least, low, middle, high, most] = violins[row].marks.map(x);
+                    let edge = |(step, side): (u8, f64)| {
+                        let share = f64::from(step) / 64.0;
+                        (
+                            least + share * (most - least),
+                            y + side * 1.4 * ROW * violins[row].density(share),
+                        )
+                    };
+                    shapes.polygon(
+                        (0..=64)
+                            .map(|step| (step, -1.0))
+                            .chain((0..=64).rev().map(|step| (step, 1.0)))
+                            .map(edge),
+                        &color(row),
+                    );
+                    shapes.path(&[(low, y), (high, y)], "#222", 6.0);
+                    shapes.path(&[(middle, y - 3.0), (middle, y + 3.0)], "#fff", 2.5);
                 },
             )
         }
@@ -79,18 +112,19 @@ fn ruler(shapes: &mut Shapes, axis: Axis, x: &dyn Fn(f64) -> f64, (top, bottom):
 
 fn rows(
     labels: &[(&str, String)],
+    height: f64,
     axis: Axis,
     draw: impl Fn(usize, &mut Shapes, &dyn Fn(f64) -> f64, f64),
 ) -> Shapes {
     let (left, bottom) = (
         margin(labels.iter().map(|label| label.0)),
-        ROW * labels.len() as f64 + 4.0,
+        height * labels.len() as f64 + 4.0,
     );
     let mut shapes = Shapes::new(WIDTH, bottom + 28.0);
     let x = |value: f64| left + axis.share(value) * (WIDTH - left - 76.0);
     ruler(&mut shapes, axis, &x, (0.0, bottom));
     for (row, (label, figure)) in labels.iter().enumerate() {
-        let y = ROW * (row as f64 + 0.5);
+        let y = height * (row as f64 + 0.5);
         shapes.text((left - 8.0, y), "end", &clipped(label, MAX_LABEL));
         shapes.text((WIDTH - 8.0, y), "end", figure);
         draw(row, &mut shapes, &x, y);
@@ -116,28 +150,50 @@ fn points([x_name, y_name]: &[String; 2], series: &[Series], joined: bool) -> Sh
     }
     shapes.text((8.0, 10.0), "start", y_name);
     shapes.text((left.midpoint(right), bottom + 32.0), "middle", x_name);
-    for (tone, Series { name, points }) in series.iter().enumerate() {
-        let (points, color) = (
-            points
-                .iter()
-                .map(|point| (x(point.0), y(point.1)))
-                .collect_vec(),
-            color(tone),
+    let size = if all().count() > CROWD { 2.0 } else { 3.0 };
+    if joined {
+        for (tone, Series { points, .. }) in Series::numbered(series) {
+            shapes.path(
+                &points
+                    .iter()
+                    .map(|point| (x(point.0), y(point.1)))
+                    .collect_vec(),
+                &color(tone),
+                2.0,
+            );
+        }
+    } else {
+        Series::layered(series).for_each(|(number, role, point)| {
+            marker(&mut shapes, (x(point.0), y(point.1)), size, number, role)
+        });
+    }
+    for (row, (number, it)) in Series::numbered(series)
+        .filter(|(_, it)| !it.name.is_empty())
+        .enumerate()
+    {
+        let level = top + 18.0 * row as f64;
+        marker(&mut shapes, (right + 18.0, level), 4.0, number, it.role);
+        shapes.text(
+            (right + 28.0, level),
+            "start",
+            &clipped(&it.name, MAX_LABEL),
         );
-        if joined {
-            shapes.path(&points, &color, 2.0);
-        } else {
-            points
-                .into_iter()
-                .for_each(|point| shapes.dot(point, &color));
-        }
-        if !name.is_empty() {
-            let level = top + 18.0 * tone as f64;
-            shapes.dot((right + 18.0, level), &color);
-            shapes.text((right + 28.0, level), "start", &clipped(name, MAX_LABEL));
-        }
     }
     shapes
+}
+
+/// A marked series has a polygon with its own number of corners.
+fn marker(shapes: &mut Shapes, (x, y): (f64, f64), radius: f64, number: usize, role: Role) {
+    let corners = 3 + number % 5;
+    let corner = |place: usize| {
+        let (sin, cos) = (std::f64::consts::TAU * place as f64 / corners as f64).sin_cos();
+        (x + 7.0 * sin, y - 7.0 * cos)
+    };
+    match role {
+        Role::Behind => shapes.dot((x, y), radius, "#ccc"),
+        Role::Plain => shapes.dot((x, y), radius, &color(number)),
+        Role::Marked => shapes.polygon((0..corners).map(corner), ["#222", "#fff"][number % 2]),
+    }
 }
 
 fn matrix(classes: &[String], counts: &[Vec<usize>]) -> Shapes {

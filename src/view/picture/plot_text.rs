@@ -4,7 +4,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
 use super::canvas::Canvas;
-use super::plot::{Axis, Bar, Plot, Series};
+use super::plot::{Axis, Bar, Plot, Role, Series};
 use super::{clipped, ink, tone};
 use crate::table::{Cell, Table, free_name};
 use crate::view::terminal::Layout;
@@ -60,6 +60,32 @@ pub(super) fn text(plot: &Plot, layout: &Layout) -> String {
                 },
             )
         }
+        Plot::Violins(violins) => {
+            let labels = violins
+                .iter()
+                .map(|it| (it.label.as_str(), number(it.marks[2])))
+                .collect_vec();
+            rows(
+                &labels,
+                Axis::over(violins.iter().flat_map(|it| it.marks)),
+                width,
+                layout,
+                |row, canvas, x| {
+                    let [least, _, middle, _, most] = violins[row].marks.map(x);
+                    for column in least..=most {
+                        let density = violins[row]
+                            .density((column - least) as f64 / (most - least).max(1) as f64);
+                        let text = if column == middle {
+                            "┃"
+                        } else {
+                            ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"]
+                                [(7.0 * density).round() as usize]
+                        };
+                        canvas.write((2.0 * column as f64, 0.0), text, Some(row));
+                    }
+                },
+            )
+        }
         Plot::Points {
             axes,
             series,
@@ -88,6 +114,15 @@ pub(super) fn text(plot: &Plot, layout: &Layout) -> String {
                 classes.iter().zip(counts).map(row),
             ))])
         }
+    }
+}
+
+/// The sign and the colour of a series.
+fn marker(number: usize, role: Role) -> (&'static str, Option<usize>) {
+    match role {
+        Role::Behind => ("·", None),
+        Role::Plain => (MARKERS[number % MARKERS.len()], Some(number)),
+        Role::Marked => (["A", "B", "C", "D", "E"][number % 5], None),
     }
 }
 
@@ -180,21 +215,24 @@ fn points(
         )
     };
     let mut canvas = Canvas::new(span, HEIGHT);
-    for (tone, Series { points, .. }) in series.iter().enumerate() {
-        if joined {
+    if joined {
+        for (tone, Series { points, .. }) in Series::numbered(series) {
             points
                 .iter()
                 .map(at)
                 .tuple_windows()
                 .for_each(|(from, to)| canvas.line(from, to, Some(tone)));
+            points
+                .get(points.len() / 2)
+                .into_iter()
+                .for_each(|point| canvas.write(at(point), marker(tone, Role::Plain).0, Some(tone)));
         }
-        let marked = points
-            .iter()
-            .skip(if joined { points.len() / 2 } else { 0 })
-            .take(if joined { 1 } else { usize::MAX });
-        marked.for_each(|point| canvas.write(at(point), MARKERS[tone % MARKERS.len()], Some(tone)));
+    } else {
+        for (number, role, point) in Series::layered(series) {
+            let (text, tone) = marker(number, role);
+            canvas.write(at(&point), text, tone);
+        }
     }
-
     let line = |(row, line): (usize, String)| {
         let tick = ticks
             .iter()
@@ -209,14 +247,12 @@ fn points(
     let scale = ruler(x, span, layout)
         .zip(["└", " "])
         .map(|(line, corner)| format!("{:left$} {corner}{line}", ""));
-    let named = series
-        .iter()
-        .enumerate()
-        .filter(|(_, series)| !series.name.is_empty());
-    let key = named.map(|(tone, series)| {
+    let named = Series::numbered(series).filter(|(_, series)| !series.name.is_empty());
+    let key = named.map(|(number, series)| {
+        let (text, tone) = marker(number, series.role);
         format!(
             "{} {}",
-            layout.paint(MARKERS[tone % MARKERS.len()], &ink(tone)),
+            layout.paint(text, &tone.map(ink).unwrap_or_default()),
             clipped(&series.name, width - 2)
         )
     });

@@ -59,9 +59,20 @@ impl Shapes {
         ));
     }
 
-    pub fn dot(&mut self, (x, y): (f64, f64), fill: &str) {
+    pub fn dot(&mut self, (x, y): (f64, f64), radius: f64, fill: &str) {
         self.body.push(format!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{fill}" opacity="0.7"/>"#
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" opacity="0.7"/>"#
+        ));
+    }
+
+    /// A filled shape with a dark edge.
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = (f64, f64)>, fill: &str) {
+        let corners = corners
+            .into_iter()
+            .map(|(x, y)| format!("{x:.1},{y:.1}"))
+            .join(" ");
+        self.body.push(format!(
+            r##"<polygon points="{corners}" fill="{fill}" stroke="#222"/>"##
         ));
     }
 

@@ -1,0 +1,496 @@
+//! Maps and clusters.
+
+use itertools::Itertools;
+use ndarray::Array2;
+use rhai::Map;
+use rhai::plugin::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::arguments;
+use super::model::AnyModel;
+use crate::data::known::name_or_smiles;
+use crate::data::{self, Dataset};
+use crate::explain::{Cast, Clustering, Counterfactuals, Design, OdorMap};
+use crate::host::suggest::hint;
+use crate::learn::metrics::quantile;
+use crate::model::{Encoding, Features, Model, bundled, find_output};
+use crate::script::context::Context;
+use crate::script::options::Options;
+use crate::script::value::{Field, Value, field, kind};
+use crate::script::{OrThrow, Outcome, fail};
+use crate::table::{Cell, Table};
+use crate::text::english::figure;
+use crate::view::Colouring;
+use crate::view::picture::Picture;
+
+/// The most classes that a plot tells apart, and the ranges into which more numbers than that are put.
+const MAX_COLOURS: usize = 7;
+const RANGES: usize = 5;
+/// The principal components that are clustered, unless a map is given.
+const CLUSTERED_DIMENSIONS: usize = 10;
+
+impl Value for OdorMap {
+    const NAME: &str = "OdorMap";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field(
+                "points",
+                "a Table of its molecules' rows, with their coordinates: pc1, pc2 or umap1, umap2",
+                |map: &Self| map.rows(),
+            ),
+            field(
+                "explained",
+                "the share of the variance that each principal component explains",
+                |map: &Self| map.components().map(|pca| pca.explained.clone()),
+            ),
+            field(
+                "loadings",
+                "a Table of each feature's weight in each principal component",
+                Self::loadings,
+            ),
+            field(
+                "trustworthiness",
+                "how far the 15 nearest neighbors on the map are near in truth, from 0 to 1",
+                |map: &Self| map.trustworthiness,
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.table(&self.cast.rows, &self.points))
+    }
+}
+
+impl Value for Clustering {
+    const NAME: &str = "Clustering";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field(
+                "points",
+                "a Table of the molecules' rows, with their cluster and coordinates",
+                |it: &Self| it.rows(),
+            ),
+            field("count", "the number of clusters", Self::count),
+            field(
+                "silhouette",
+                "how far the clusters stand apart, from -1 to 1",
+                |it: &Self| it.silhouette,
+            ),
+            field("method", "how they were found", |it: &Self| {
+                json!(it.options.method)
+            }),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        self.map.rows()
+    }
+}
+
+/// Some molecules with their rows, from anything that has molecules.
+fn cast(value: &Dynamic, context: &Context) -> Outcome<Cast> {
+    let of_data = |data: &Dataset| Cast {
+        molecules: data.molecules(),
+        rows: data.table(),
+        target: data.target().cloned(),
+    };
+    if let Some(data) = value.read_lock::<Dataset>() {
+        return Ok(of_data(&data));
+    } else if value.is_string() && data::catalog::find(&value.to_string()).is_ok() {
+        return Ok(of_data(
+            &data::load(
+                &value.to_string(),
+                &Default::default(),
+                &context.settings,
+                &context.job,
+            )
+            .or_throw()?,
+        ));
+    }
+    let molecules = arguments::one_or_more(value, &context.job)?;
+    let plain = || {
+        Table::new(
+            ["smiles"],
+            molecules.iter().map(|molecule| [molecule.into()]),
+        )
+    };
+    Ok(Cast {
+        rows: arguments::rows(value).unwrap_or_else(plain),
+        target: None,
+        molecules,
+    })
+}
+
+/// The molecules of a map, and the features that the options ask for.
+fn subject(
+    molecules: &Dynamic,
+    mut options: Options,
+    context: &Context,
+) -> Outcome<(Cast, Features)> {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Reading {
+        encoder: Vec<Encoding>,
+        columns: Vec<String>,
+    }
+    ["encoder", "columns"]
+        .iter()
+        .for_each(|name| options.allow_one(name));
+    let (
+        Reading {
+            mut encoder,
+            columns,
+        },
+        model,
+    ) = (options.take()?, options.take_value("model"));
+    options.finish()?;
+    let (cast, plain) = (
+        cast(molecules, context)?,
+        encoder.is_empty() && columns.is_empty(),
+    );
+    OdorMap::check_size(cast.molecules.len()).or_throw()?;
+    let features = match model.as_ref().map(AnyModel::of).transpose()? {
+        Some(AnyModel::Trained(model)) if plain => Features::learned(model),
+        Some(_) => {
+            return fail(
+                "a map of an embedding takes one trained model, and no encoder or columns",
+            );
+        }
+        None => {
+            encoder.extend(plain.then_some(Encoding::Descriptors));
+            Features::encoded(
+                encoder,
+                columns,
+                &cast.molecules,
+                Some(&cast.rows),
+                &context.job,
+            )
+            .or_throw()?
+        }
+    };
+    Ok((cast, features))
+}
+
+/// What `by` says of each molecule: a column, a label that the rows record, or a bundled model's score.
+fn classes(cast: &Cast, by: &str, context: &Context) -> Outcome<(String, Vec<Cell>)> {
+    let rows = &cast.rows;
+    if let Ok(cells) = rows.column(by) {
+        let levels = cast
+            .target
+            .iter()
+            .filter(|target| target.name == by)
+            .flat_map(|target| &target.levels)
+            .collect_vec();
+        let named = |cell: &Cell| {
+            Some(format!("{cell} {}", levels.get(cell.as_number()? as usize)?).into())
+        };
+        return Ok((
+            by.to_owned(),
+            cells
+                .map(|cell| named(cell).unwrap_or_else(|| cell.clone()))
+                .collect(),
+        ));
+    }
+    let has = |cell: &Cell| matches!(cell, Cell::List(labels) if labels.contains(&by.into()));
+    let verdict = |has: bool| {
+        Cell::from(if has {
+            by.to_owned()
+        } else {
+            format!("not {by}")
+        })
+    };
+    if let Some(recorded) = rows
+        .column("labels")
+        .ok()
+        .map(|cells| cells.map(has).collect_vec())
+        .filter(|recorded| recorded.contains(&true))
+    {
+        return Ok((
+            format!("recorded {by}"),
+            recorded.into_iter().map(verdict).collect(),
+        ));
+    }
+    let Some(model) = bundled::with_labels(&[by]) else {
+        let labels = crate::script::complete::labels();
+        return fail(format!(
+            "there is no column or label \"{by}\"{}",
+            hint(by, rows.columns().iter().chain(&labels).map(String::as_str))
+        ));
+    };
+    let index = find_output(model.name(), model.outputs(), Some(by)).or_throw()?;
+    let (output, scores) = (
+        &model.outputs()[index],
+        model.score(&cast.molecules, &context.job).or_throw()?,
+    );
+    let class = |&score: &f64| match output.level(score) {
+        Some(level) => format!("{} {level}", score.round()).into(),
+        None if output.is_yes_or_no() => verdict(output.accepts(score)),
+        None => score.into(),
+    };
+    Ok((
+        format!("predicted {by}"),
+        scores.column(index).iter().map(class).collect(),
+    ))
+}
+
+/// Many numbers are put into ranges of equal count, and the rarest of many other classes into one.
+fn colouring(title: String, cells: &[Cell]) -> Colouring {
+    let mut names = cells.iter().map(crate::view::cell_text).collect_vec();
+    let numbers = cells.iter().filter_map(Cell::as_number).collect_vec();
+    let mut classes = names.iter().cloned().sorted().dedup().collect_vec();
+    if classes.len() > MAX_COLOURS && 2 * numbers.len() > cells.len() {
+        let ends = (0..=RANGES)
+            .map(|step| quantile(numbers.clone(), step as f64 / RANGES as f64))
+            .collect_vec();
+        let range =
+            |place: usize| format!("{} to {}", figure(ends[place]), figure(ends[place + 1]));
+        let name = |cell: &Cell| {
+            cell.as_number().map_or_else(
+                || "others".to_owned(),
+                |number| range(ends[1..RANGES].partition_point(|&end| end < number)),
+            )
+        };
+        (names, classes) = (
+            cells.iter().map(name).collect(),
+            (0..RANGES).map(range).dedup().collect(),
+        );
+    } else if classes.len() > MAX_COLOURS {
+        let counts = names.iter().counts();
+        classes = classes
+            .into_iter()
+            .sorted_by_key(|class| std::cmp::Reverse(counts[class]))
+            .take(MAX_COLOURS - 1)
+            .collect();
+    } else if classes.len() == 2 && classes[0].starts_with("not ") {
+        classes.reverse();
+    }
+    let members = names
+        .iter()
+        .map(|name| {
+            classes
+                .iter()
+                .position(|class| class == name)
+                .unwrap_or(classes.len())
+        })
+        .collect_vec();
+    classes.extend(
+        members
+            .contains(&classes.len())
+            .then(|| "others".to_owned()),
+    );
+    Colouring {
+        title,
+        classes,
+        members,
+    }
+}
+
+/// The points to mark. Counterfactuals and designs bring the molecule that they start from.
+fn marks(map: &OdorMap, value: &Dynamic, context: &Context) -> Outcome<Vec<(String, Array2<f64>)>> {
+    let table = value.read_lock::<Table>().map(|table| table.clone());
+    let flips = || {
+        Some((
+            table
+                .as_ref()?
+                .origin::<Counterfactuals>()?
+                .question
+                .molecule(),
+            "counterfactuals",
+        ))
+    };
+    let origin = flips().or_else(|| {
+        Some((
+            &table.as_ref()?.origin::<Design>()?.base.molecule,
+            "proposals",
+        ))
+    });
+    let place = |value: &Dynamic| map.place(&cast(value, context)?, &context.job).or_throw();
+    let (marked, points) = (cast(value, context)?.molecules, place(value)?);
+    Ok(match origin {
+        Some((base, name)) => vec![
+            (
+                name_or_smiles(base).to_owned(),
+                place(&Dynamic::from(base.clone()))?,
+            ),
+            (name.to_owned(), points),
+        ],
+        None if marked.len() > RANGES => vec![("marked".to_owned(), points)],
+        None => marked
+            .iter()
+            .enumerate()
+            .map(|(row, molecule)| {
+                (
+                    name_or_smiles(molecule).to_owned(),
+                    points.select(ndarray::Axis(0), &[row]),
+                )
+            })
+            .collect(),
+    })
+}
+
+fn plot(
+    call: &NativeCallContext,
+    map: &OdorMap,
+    usual: Option<Colouring>,
+    options: Map,
+) -> Outcome<Picture> {
+    let context = Context::of(call);
+    let mut options = Options::new(options, &context);
+    let [by, behind, mark] = ["by", "behind", "mark"].map(|name| options.take_value(name));
+    options.finish()?;
+    let by = arguments::label(&by.unwrap_or_default())?
+        .map(|by| classes(&map.cast, &by, &context))
+        .transpose()?;
+    let behind = behind
+        .map(|others| {
+            map.place(&cast(&others, &context)?, &context.job)
+                .or_throw()
+        })
+        .transpose()?;
+    let marks = mark.map(|value| marks(map, &value, &context)).transpose()?;
+    Ok(map.plot(
+        by.map(|(title, cells)| colouring(title, &cells))
+            .or(usual)
+            .as_ref(),
+        behind.as_ref(),
+        &marks.unwrap_or_default(),
+    ))
+}
+
+#[export_module]
+pub mod functions {
+    /// An OdorMap of the principal components of a data set, a Table or an array of molecules.
+    ///
+    /// - `encoder` ("descriptors"): or "morgan", "maccs", "rdkit", "torsions" or "atom_pairs"; or several
+    /// - `columns` (none): columns of the Table that are features
+    /// - `model` (none): "scent", "perfumery" or another model of nets, whose embedding to map instead
+    /// - `dimensions` (2): the number of components, up to 50
+    ///
+    /// ```rhai
+    /// let map = pca(odorants());
+    /// [map.explained, map.loadings.head(3).meaning]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn pca(call: NativeCallContext, molecules: Dynamic, options: Map) -> Outcome<OdorMap> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        let dimensions = options
+            .take_value("dimensions")
+            .map_or(Ok(2), |given| arguments::count(&given))?;
+        let (cast, features) = subject(&molecules, options, &context)?;
+        OdorMap::pca(cast, features, dimensions, &context.job).or_throw()
+    }
+
+    /// An OdorMap by UMAP, which keeps neighbors together; distances between its islands mean little.
+    /// It takes `encoder`, `columns` and `model` as `pca` does, and:
+    ///
+    /// - `neighbors` (15): the size of a molecule's neighborhood
+    /// - `min_distance` (0.1): how close points may lie
+    /// - `seed` (0): the seed of the layout
+    ///
+    /// ```rhai
+    /// umap(odorants(), #{ model: "scent" }).plot(#{ by: "fruity", mark: "vanillin" })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn umap(call: NativeCallContext, molecules: Dynamic, options: Map) -> Outcome<OdorMap> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        let wanted = options.take()?;
+        let (cast, features) = subject(&molecules, options, &context)?;
+        OdorMap::umap(cast, features, wanted, &context.job).or_throw()
+    }
+
+    /// A Table of where other molecules lie on a map, which stays as it is.
+    ///
+    /// ```rhai
+    /// pca(odorants()).place(["CCCCCCCC#N", "c1ccsc1"])
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn place(call: NativeCallContext, map: OdorMap, molecules: Dynamic) -> Outcome<Table> {
+        let context = Context::of(&call);
+        let cast = cast(&molecules, &context)?;
+        Ok(map.table(&cast.rows, &map.place(&cast, &context.job).or_throw()?))
+    }
+
+    /// The plot of an OdorMap or a Clustering.
+    ///
+    /// - `by` (none, or the cluster): a column or a label to colour by; one that is not recorded is predicted
+    /// - `behind` (none): other molecules, to lie behind in grey
+    /// - `mark` (none): molecules, counterfactuals or a design, to stand out
+    ///
+    /// ```rhai
+    /// let flips = model("scent").counterfactuals("hexanal", "green");
+    /// pca("hexanal".neighbors(#{ samples: 1000 })).plot(#{ by: "green", mark: flips })
+    /// ```
+    #[rhai_fn(name = "plot", return_raw)]
+    pub fn plot_map(call: NativeCallContext, map: OdorMap, options: Map) -> Outcome<Picture> {
+        plot(&call, &map, None, options)
+    }
+
+    #[rhai_fn(name = "plot", return_raw)]
+    pub fn plot_clusters(
+        call: NativeCallContext,
+        clusters: Clustering,
+        options: Map,
+    ) -> Outcome<Picture> {
+        plot(&call, &clusters.map, Some(clusters.colouring()), options)
+    }
+
+    /// Clusters the coordinates of an OdorMap, or the first ten principal components of some molecules.
+    /// For those it takes the options of `pca`, and:
+    ///
+    /// - `method` ("kmeans"): or "mixture", "dbscan", "agglomerative" or "spectral"
+    /// - `count` (4): the number of clusters; "dbscan" finds its own
+    /// - `neighbors` (10): for "dbscan" and "spectral", the size of a molecule's neighborhood
+    /// - `distance` (the median reach of a neighborhood): for "dbscan", how far it may reach
+    /// - `seed` (0): the seed of the first centres
+    ///
+    /// ```rhai
+    /// cluster(odorants(), #{ model: "scent", count: 6 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn cluster(
+        call: NativeCallContext,
+        molecules: Dynamic,
+        options: Map,
+    ) -> Outcome<Clustering> {
+        let context = Context::of(&call);
+        let mut options = Options::new(options, &context);
+        let wanted = options.take()?;
+        let map = match molecules.read_lock::<OdorMap>() {
+            Some(map) => options.finish().map(|()| map.clone())?,
+            None => {
+                let dimensions = options
+                    .take_value("dimensions")
+                    .map_or(Ok(CLUSTERED_DIMENSIONS), |given| arguments::count(&given))?;
+                let (cast, features) = subject(&molecules, options, &context)?;
+                OdorMap::pca(cast, features, dimensions, &context.job).or_throw()?
+            }
+        };
+        Clustering::of(map, wanted, &context.job).or_throw()
+    }
+
+    /// How well clusters recover a column or a label, as a map: `ari` (the adjusted Rand index), `nmi` and
+    /// `ami` (the normalized and the adjusted mutual information). 1 is fully, and 0 is not at all.
+    ///
+    /// ```rhai
+    /// cluster(odorants().add_column("ring", |row| row.has("[R]")), #{ count: 2 }).recovers("ring")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn recovers(call: NativeCallContext, clusters: Clustering, by: Dynamic) -> Outcome<Map> {
+        let Some(by) = arguments::label(&by)? else {
+            return fail(format!(
+                "expected a column or a label in a string, not {}",
+                kind(&by)
+            ));
+        };
+        let (_, cells) = classes(&clusters.map.cast, &by, &Context::of(&call))?;
+        let found = clusters.agreement(&cells.iter().map(Cell::to_string).collect_vec());
+        Ok([("ari", found.ari), ("nmi", found.nmi), ("ami", found.ami)]
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect())
+    }
+}
