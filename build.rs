@@ -4,7 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const LIBRARIES: [&str; 9] = [
+const LIBRARIES: [&str; 10] = [
+    "FileParsers",
     "MolDraw2D",
     "Depictor",
     "RDGeometryLib",
@@ -52,7 +53,13 @@ fn find_rdkit() -> Result<PathBuf, String> {
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-env-changed=RDKIT_PREFIX");
-    for file in ["mod.rs", "bridge.h", "bridge.cc", "drawing.cc"] {
+    for file in [
+        "mod.rs",
+        "bridge.h",
+        "bridge.cc",
+        "drawing.cc",
+        "molfile.cc",
+    ] {
         println!("cargo::rerun-if-changed=src/chem/rdkit/{file}");
     }
     let prefix = match find_rdkit() {
@@ -65,7 +72,11 @@ fn main() -> ExitCode {
 
     let mut build = cxx_build::bridge("src/chem/rdkit/mod.rs");
     build
-        .files(["src/chem/rdkit/bridge.cc", "src/chem/rdkit/drawing.cc"])
+        .files([
+            "src/chem/rdkit/bridge.cc",
+            "src/chem/rdkit/drawing.cc",
+            "src/chem/rdkit/molfile.cc",
+        ])
         .std("c++20");
     // As system headers, so that warnings are about our code alone.
     build.flag("-isystem").flag(prefix.join("include/rdkit"));

@@ -11,6 +11,7 @@ mod graph;
 pub mod groups;
 pub mod maccs;
 mod molecule;
+pub mod molfile;
 pub mod parts;
 mod paths;
 mod pattern;

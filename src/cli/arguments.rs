@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::host::files::{self, FileError};
 
+use crate::model::screen::{Filter, Shard};
 use crate::script::Format;
 use crate::text::{Audience, Length};
 
@@ -83,6 +84,8 @@ pub enum Command {
     /// Download or list the public data sets
     #[command(subcommand)]
     Data(DataCommand),
+    /// Show the versions, the folders, the data sets and the LLM setting
+    Doctor,
     /// Print the script that makes a shell complete these commands
     Completions {
         /// The shell
@@ -99,9 +102,35 @@ pub struct Predict {
         conflicts_with = "input"
     )]
     pub molecules: Vec<String>,
-    /// A CSV file with a smiles column, or - for standard input
+    /// A CSV, TSV, xlsx, SMILES, SDF, MOL or JSON Lines file, gzipped or not; or - for standard input
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
+    /// Write to this file, in the format of its ending. It is replaced only if all goes well
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The column of molecules [default: found]
+    #[arg(long, value_name = "NAME", conflicts_with = "molecules")]
+    pub column: Option<String>,
+    /// The sheet of a workbook [default: the one with molecules]
+    #[arg(long, value_name = "NAME", conflicts_with = "molecules")]
+    pub sheet: Option<String>,
+    /// Keep only rows with such a score, as in 'rose>0.5'; may be repeated
+    #[arg(
+        long,
+        visible_alias = "where",
+        value_name = "BOUND",
+        conflicts_with = "molecules"
+    )]
+    pub filter: Vec<Filter>,
+    /// Keep only the N highest
+    #[arg(long, value_name = "N", conflicts_with = "molecules")]
+    pub top: Option<usize>,
+    /// The label that --top ranks by [default: that of the first filter]
+    #[arg(long, value_name = "LABEL", requires = "top")]
+    pub by: Option<String>,
+    /// Take only the I-th of N equal runs of the rows, counted from 1. The outputs, end to end, are the whole
+    #[arg(long, value_name = "I/N", conflicts_with = "molecules")]
+    pub shard: Option<Shard>,
     /// A bundled model's name, or a model file [default: scent, strength, volatility and tenacity]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,

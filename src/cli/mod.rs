@@ -1,10 +1,10 @@
 //! The command line.
 
 mod arguments;
+mod doctor;
 mod predict;
 mod stdout;
 
-use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -17,14 +17,13 @@ use self::stdout::Stdout;
 use crate::data::{catalog, known, resolve};
 use crate::host::{Job, Settings, files};
 use crate::repl;
+use crate::script::screening::Failure;
 use crate::script::{Console, Format, ScriptError, Session};
 use crate::view::Bars;
 use crate::view::terminal::{error_line, printable};
 
 /// Room for the deepest recursion that a script is allowed.
 const STACK_BYTES: usize = 256 << 20;
-
-type Failure = Box<dyn Error + Send + Sync>;
 
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
@@ -65,11 +64,14 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
     }
     known::consult(&settings);
     let all_scents = matches!(&command, Some(Command::Scent(scent)) if scent.all);
-    let format = format.unwrap_or(if all_scents {
-        Format::Markdown
-    } else {
-        Format::Table
-    });
+    let (given, format) = (
+        format,
+        format.unwrap_or(if all_scents {
+            Format::Markdown
+        } else {
+            Format::Table
+        }),
+    );
     let job = Job::new(Bars);
     let session = || Session::new(settings.clone(), job.clone(), Arc::new(Stdout));
 
@@ -82,7 +84,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             let code = files::read_text(&file)?;
             session.run(&file.to_string_lossy(), &code, format, None)?;
         }
-        (Some(Command::Predict(request)), _) => return predict::run(&request, format, &job),
+        (Some(Command::Predict(request)), _) => return predict::run(request, given, &job),
         (
             Some(Command::Explain {
                 molecule,
@@ -135,8 +137,9 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             Stdout.write(&String::from_utf8_lossy(&script));
         }
         (Some(Command::Data(DataCommand::List)), _) => {
-            Stdout.table(&catalog::list(&settings.data), format)
+            Stdout.table(&catalog::list(&settings.data), format)?
         }
+        (Some(Command::Doctor), _) => Stdout.table(&doctor::facts(&settings), format)?,
         (Some(Command::Data(DataCommand::Fetch { names })), _) => fetch(&names, &settings, &job)?,
     }
     Ok(0)

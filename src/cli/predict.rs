@@ -1,182 +1,121 @@
 //! `sillage predict`.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::arguments::Predict;
 use super::stdout::Stdout;
 use super::{Failure, error_line};
-use crate::data::molecule_in;
 use crate::host::Job;
-use crate::model::{self, Model, Output, Panel, Prediction, bundled};
-use crate::script::Format;
-use crate::table::csv::{Row, Sheet};
-use crate::table::{Cell, Table, free_name};
-use crate::text::english::counted;
-use crate::view::{View, brief};
-
-/// The most notes in one row of the table for reading.
-const MAX_NOTES: usize = 6;
+use crate::host::files::{self, FileError};
+use crate::model::screen::{self, Screen};
+use crate::model::{Model, Panel, bundled};
+use crate::script::{Console, screening};
+use crate::table::{Row, Sheet};
+use crate::view::write::Writer;
+use crate::view::{self, Format, View};
 
 /// Predicts, and gives the exit status: 1 if a molecule on the command line, or every row of a
 /// file, could not be read.
-pub fn run(request: &Predict, format: Format, job: &Job) -> Result<u8, Failure> {
+pub fn run(request: Predict, format: Option<Format>, job: &Job) -> Result<u8, Failure> {
     let names = request
         .model
         .as_deref()
         .map_or(bundled::USUAL.to_vec(), |name| vec![name]);
+    if let Some(output) = &request.output {
+        names
+            .iter()
+            .try_for_each(|name| files::refuse_to_overwrite(name.as_ref(), output))?;
+    }
     let model = &Panel::new(names.into_iter().map(bundled::open).try_collect()?)?;
-    let (sheet, column) = match &request.input {
-        Some(path) => {
-            let sheet = Sheet::read(path)?;
-            let column = sheet.require("smiles")?;
-            (sheet, column)
-        }
-        None => (typed(&request.molecules), 0),
+    let output = request.output.as_deref();
+    let format = output.map_or(Ok(format.unwrap_or_default()), |output| {
+        screening::format_of(output, format)
+    })?;
+    if format == Format::Xlsx && output.is_none() {
+        return Err("a workbook goes into a file: give --output".into());
+    }
+    let Some(input) = request.input else {
+        return typed(model, &request.molecules, output, format, job);
     };
-    let results = predict(model, &sheet, column, job)?;
-
-    let failures = sheet
-        .rows
-        .iter()
-        .zip(&results)
-        .filter_map(|(row, result)| Some((row, result.as_ref().err()?)))
-        .collect_vec();
-    for (row, cause) in &failures {
-        match request.input {
-            Some(_) => job.warn(&format!("{}, line {}: {cause}", sheet.file, row.line)),
-            None => write!(std::io::stderr(), "{}", error_line(cause))?,
+    let wanted = Screen {
+        input,
+        sheet: request.sheet,
+        column: request.column,
+        filters: request.filter,
+        top: request.top,
+        by: request.by,
+        shard: request.shard,
+    };
+    let tally = if let Some(output) = output {
+        // Ctrl-C then ends the work in order, which takes the unfinished file away. A pipe that is
+        // waited for could not be ended so.
+        if wanted.input.is_file() {
+            let job = job.clone();
+            ctrlc::set_handler(move || job.cancel())?;
         }
+        screening::into_file(output, format, model, &wanted, job)?
+    } else {
+        files::refuse_to_overwrite(&wanted.input, "/dev/stdout".as_ref())?;
+        let mut writer = Writer::new(
+            Stdout::of(format),
+            format,
+            Stdout.layout(),
+            screening::has_header(&wanted, format)?,
+        );
+        let tally = screening::into(&mut writer, format, model, &wanted, job)?;
+        writer.finish().map(|_| tally)?
+    };
+    if tally.failed > 0 || output.is_some() || std::io::stderr().is_terminal() {
+        writeln!(std::io::stderr(), "{}", view::screen::count(tally))?;
     }
-    match format {
-        Format::Table if request.input.is_some() => {
-            Stdout.table(&digest(&sheet, model, &results), format)
-        }
-        Format::Table if failures.len() == results.len() => {}
-        Format::Table => Stdout.blocks(
-            &results
-                .iter()
-                .flatten()
-                .flat_map(View::blocks)
-                .collect_vec(),
-        ),
-        Format::Markdown => Stdout.table(&digest(&sheet, model, &results), format),
-        Format::Csv | Format::Json => Stdout.table(&in_full(&sheet, model, &results), format),
-    }
-    if request.input.is_some() && !failures.is_empty() {
-        job.warn(&format!(
-            "{} of {} had no prediction",
-            failures.len(),
-            counted(results.len(), "row")
-        ));
-    }
-    let failed =
-        !failures.is_empty() && (request.input.is_none() || failures.len() == results.len());
-    Ok(failed.into())
+    Ok((tally.failed > 0 && tally.failed == tally.rows && wanted.shard.is_none()).into())
 }
 
-/// The molecules of the command line, as if from a file.
-fn typed(molecules: &[String]) -> Sheet {
-    let row = |(line, text): (usize, &String)| Row {
+/// The molecules of the command line.
+fn typed(
+    model: &dyn Model,
+    molecules: &[String],
+    output: Option<&Path>,
+    format: Format,
+    job: &Job,
+) -> Result<u8, Failure> {
+    let rows = (1..).zip(molecules).map(|(line, text)| Row {
         line,
         fields: vec![text.clone()],
         fault: None,
-    };
-    Sheet {
-        file: String::new(),
-        columns: vec!["input".to_owned()],
-        rows: (1..).zip(molecules).map(row).collect(),
-    }
-}
-
-fn predict(
-    model: &dyn Model,
-    sheet: &Sheet,
-    column: usize,
-    job: &Job,
-) -> Result<Vec<Result<Prediction, String>>, Failure> {
-    let read = job
-        .stage("Reading molecules", sheet.rows.len())
-        .map(&sheet.rows, |row| molecule_in(row, column))?;
-    let molecules = read.iter().flatten().cloned().collect_vec();
-    let rows = sheet.table().take(read.iter().positions(Result::is_ok));
-    let mut predictions = model::predict(model, &molecules, Some(&rows), job)?.into_iter();
-    Ok(read
-        .into_iter()
-        .filter_map(|row| row.map(|_| predictions.next()).transpose())
-        .collect())
-}
-
-/// The input's columns, then `names` with the cells that `cells` gives, then the error or warning.
-fn extended<'a>(
-    sheet: &Sheet,
-    results: &[Result<Prediction, String>],
-    names: impl IntoIterator<Item = &'a str>,
-    cells: impl Fn(&Prediction) -> Vec<Cell>,
-) -> Table {
-    let mut columns = sheet.columns.clone();
-    for name in names.into_iter().chain(["error"]) {
-        columns.push(free_name(name, &columns));
-    }
-    let rows = sheet.rows.iter().zip(results).map(|(row, result)| {
-        let mut row = row
-            .fields
-            .iter()
-            .map(|field| Cell::from(field.as_str()))
-            .collect_vec();
-        row.extend(result.iter().flat_map(&cells));
-        row.resize(columns.len() - 1, Cell::Empty);
-        row.push(match result {
-            Ok(prediction) => prediction
-                .warning()
-                .map(|warning| format!("warning: {warning}"))
-                .into(),
-            Err(cause) => cause.as_str().into(),
-        });
-        row
     });
-    Table::new(&columns, rows)
-}
-
-fn in_full(sheet: &Sheet, model: &dyn Model, results: &[Result<Prediction, String>]) -> Table {
-    let labels = model.outputs().iter().map(|output| output.label.as_str());
-    extended(
-        sheet,
-        results,
-        ["smiles"].into_iter().chain(labels),
-        |prediction| {
-            let scores = prediction.scores.iter().map(|&score| score.into());
-            [(&prediction.molecule).into()]
-                .into_iter()
-                .chain(scores)
-                .collect()
+    let columns = vec!["input".to_owned()];
+    let scored = screen::score(
+        model,
+        Sheet {
+            file: String::new(),
+            columns: columns.clone(),
+            rows: rows.collect(),
         },
-    )
-}
-
-/// A column for each label would not fit on a screen.
-fn digest(sheet: &Sheet, model: &dyn Model, results: &[Result<Prediction, String>]) -> Table {
-    let (labels, numbers): (Vec<&Output>, Vec<&Output>) = model
-        .outputs()
+        0,
+        job,
+    )?;
+    let (predictions, faults): (Vec<_>, Vec<_>) = scored
         .iter()
-        .partition(|output| output.is_yes_or_no());
-    let names = labels
-        .first()
-        .map(|_| "notes")
-        .into_iter()
-        .chain(numbers.iter().map(|output| output.label.as_str()));
-    extended(sheet, results, names, |prediction| {
-        let notes = prediction
-            .notes()
-            .take(MAX_NOTES)
-            .map(|(output, score)| format!("{} {score:.2}", output.label));
-        let number = |(output, score): (&Output, f64)| Cell::from(brief(output, score));
-        labels
-            .first()
-            .map(|_| notes.collect())
-            .into_iter()
-            .chain(prediction.numbers().map(number))
-            .collect()
-    })
+        .map(|it| it.result.as_ref())
+        .partition_result();
+    faults
+        .iter()
+        .try_for_each(|cause| write!(std::io::stderr(), "{}", error_line(cause)))?;
+    let table = view::screen::table(&columns, model.outputs(), &scored, format);
+    match (output, format) {
+        (Some(output), _) => files::write(
+            output,
+            &view::write::bytes(&table, format).map_err(FileError::of("write", output))?,
+        )?,
+        (None, Format::Table) if predictions.is_empty() => {}
+        (None, Format::Table) => {
+            Stdout.blocks(&predictions.into_iter().flat_map(View::blocks).collect_vec())
+        }
+        (None, _) => Stdout.table(&table, format)?,
+    }
+    Ok((!faults.is_empty()).into())
 }

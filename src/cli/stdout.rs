@@ -3,9 +3,9 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use crate::script::{Console, Format};
-use crate::table::{Table, csv};
+use crate::table::Table;
 use crate::view::terminal::{Layout, printable};
-use crate::view::{Block, markdown};
+use crate::view::{Block, write};
 
 /// Standard output. The process ends when it can no longer be written to.
 #[derive(Clone, Copy, Debug)]
@@ -16,15 +16,36 @@ impl Stdout {
         self.write(&(self.layout().render(blocks) + "\n"));
     }
 
-    pub fn table(self, table: &Table, format: Format) {
+    pub fn table(self, table: &Table, format: Format) -> io::Result<()> {
         match format {
             Format::Table => self.blocks(&[Block::Table(table.clone())]),
-            Format::Markdown => {
-                self.write(&(markdown::render(&[Block::Table(table.clone())]) + "\n"))
-            }
-            Format::Csv => self.write_data(&csv::write(table)),
-            Format::Json => self.write_data(&format!("{:#}\n", serde_json::json!(table))),
+            _ => self.write_data(&write::text(table, format)?),
         }
+        Ok(())
+    }
+
+    /// A sink for whole lines of text in this format.
+    pub fn of(format: Format) -> Lines {
+        Lines(format)
+    }
+}
+
+/// Standard output as a sink.
+pub struct Lines(Format);
+
+impl Write for Lines {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(bytes);
+        if self.0 == Format::Table {
+            Stdout.write(&text)
+        } else {
+            Stdout.write_data(&text)
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::host::files::{read, write};
 use crate::host::suggest::hint;
 use crate::host::{Job, Settings, Unit, http};
 use crate::table::Table;
-use crate::table::csv::{Row, Sheet};
+use crate::table::{Row, Sheet};
 
 /// Where each folder of the data folder comes from, at a fixed commit.
 const ORIGINS: [(&str, &str); 3] = [

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::files::{is_file, open};
 use super::known::{self, archive};
 use super::{DataError, Dataset, catalog, load, molecule_in, odorants, structure_column};
 use crate::chem::Molecule;
 use crate::host::{Job, Settings};
-use crate::table::csv::Sheet;
+use crate::table::Sheet;
 
 /// Molecules, each with the name that their owner gives it.
 #[derive(Clone, Debug)]
@@ -64,8 +65,8 @@ impl Library {
     /// A public data set by its name, or a file by its path.
     pub fn open(name: &str, settings: &Settings, job: &Job) -> Result<Self, DataError> {
         let path = Path::new(name);
-        if catalog::find(name).is_err() && (path.extension().is_some() || path.is_file()) {
-            return Self::of_sheet(&Sheet::read(path)?, job);
+        if catalog::find(name).is_err() && is_file(path) {
+            return Self::of_sheet(&open(path, None)?.whole()?, job);
         }
         let data = load(name, &Default::default(), settings, job)?;
         // Leffingwell's own names have lost their locants.

@@ -5,11 +5,12 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::catalog::{self, GSLF, KELLER, LEFFINGWELL, files};
+use super::files::is_file;
 use super::own::{TargetOptions, gather};
-use super::{DataError, Dataset, known, physical, strength};
+use super::{DataError, Dataset, known, open, physical, strength};
 use crate::host::{Job, Settings};
 use crate::learn::metrics::mean;
-use crate::table::csv::Sheet;
+use crate::table::Sheet;
 use crate::table::{Cell, Table};
 
 /// GS-LF has no published split. Ours is fixed, because the bundled model must not see its test side.
@@ -28,10 +29,15 @@ pub fn load(
     job: &Job,
 ) -> Result<Dataset, DataError> {
     let (path, folder) = (Path::new(name), &settings.data);
-    if catalog::find(name).is_err() && (path.extension().is_some() || path.is_file()) {
+    if catalog::find(name).is_err() && is_file(path) {
         // The name goes into model files, which should not tell where the user keeps things.
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        return gather(&name, &Sheet::read(path)?, options, job);
+        return gather(
+            &name,
+            &open(path, options.sheet.as_deref())?.whole()?,
+            options,
+            job,
+        );
     }
     let (name, mut options) = (catalog::find(name)?.name, options.clone());
     let mut predict = |target: &str, levels: &[&str], unit: Option<&str>| {

@@ -2,6 +2,7 @@
 
 pub mod catalog;
 mod dataset;
+mod files;
 mod goodscents;
 pub mod known;
 mod library;
@@ -17,9 +18,10 @@ pub mod strength;
 use std::path::PathBuf;
 
 pub use dataset::{Dataset, Part, Record, Target};
+pub use files::{open, structure_column};
 pub use library::Library;
 pub use load::load;
-pub use own::{TargetOptions, gather, structure_column};
+pub use own::{TargetOptions, gather};
 pub use resolve::{ResolveError, molecule_in, resolve};
 pub use split::ALIKE;
 

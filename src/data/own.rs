@@ -6,11 +6,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::strength::{LEVELS, STRENGTH};
-use super::{DataError, Dataset, Part, Record, Target, molecule_in};
+use super::{DataError, Dataset, Part, Record, Target, molecule_in, structure_column};
 use crate::host::Job;
 use crate::host::suggest::excerpt;
 use crate::learn::OutOfRange;
-use crate::table::csv::Sheet;
+use crate::table::Sheet;
 
 /// The most grades of a scale.
 const MAX_LEVELS: usize = 20;
@@ -30,6 +30,8 @@ pub struct TargetOptions {
     pub labels: Vec<String>,
     /// The column that holds the molecules.
     pub column: Option<String>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
 }
 
 /// How the column to be predicted is read.
@@ -42,8 +44,6 @@ enum Reading {
     Number(usize, Target),
 }
 
-/// The names under which a column of molecules is looked for, in order.
-const STRUCTURES: [&str; 4] = ["smiles", "structure", "cas", "name"];
 /// The columns that are never labels.
 const RESERVED: [&str; 4] = ["name", "split", "fold", "group"];
 
@@ -216,12 +216,6 @@ impl Reading {
             }
         }
     }
-}
-
-/// The column that the user names, or else the first that is likely to hold molecules.
-pub fn structure_column(sheet: &Sheet, named: Option<&str>) -> Result<usize, DataError> {
-    let usual = STRUCTURES.iter().find(|name| sheet.find(name).is_some());
-    Ok(sheet.require(named.or(usual.copied()).unwrap_or(STRUCTURES[0]).trim())?)
 }
 
 /// The grade that `text` names. A name wins over a place, so that levels may be called "1" to "5".

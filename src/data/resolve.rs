@@ -1,14 +1,17 @@
 //! From whatever the user typed to a molecule.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 
 use super::known::{Known, archive};
 use super::odorants::{self, Odorant};
 use crate::chem::selfies::looks_like_selfies;
-use crate::chem::smiles::looks_like_smiles;
+use crate::chem::smiles::{Canonical, looks_like_smiles};
 use crate::chem::{ChemError, Molecule};
 use crate::host::suggest::{excerpt, nearest};
-use crate::table::csv::Row;
+use crate::table::Row;
 
 /// Text does not stand for one molecule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +33,11 @@ pub enum ResolveError {
     /// It has the form of a CAS number, but the wrong check digit.
     #[error("{0} is not a CAS number: its check digit is wrong")]
     WrongCas(String),
+    /// It is a date, as a spreadsheet makes of some CAS numbers.
+    #[error(
+        "{0} is a date: a spreadsheet has probably made it of a CAS number. Format the column as text, and enter the number again"
+    )]
+    Date(String),
     /// Several odorants go by it.
     #[error("\"{name}\" names several structures; choose one of {choices}")]
     Ambiguous {
@@ -39,6 +47,11 @@ pub enum ResolveError {
         choices: String,
     },
 }
+
+/// 1978-07-06, 7/6/1978, 06.07.78, 6-Jul-78 or Jul 6, 1978, perhaps with a time.
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^([0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}|([0-9]{1,2}[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+([0-9]{1,2}[, ]+)?[0-9]{2,4})([ T][0-9:]+( [ap]m)?)?$").expect("the pattern should be sound")
+});
 
 /// The most structures that an error lists.
 const MAX_CHOICES: usize = 8;
@@ -114,6 +127,9 @@ pub fn resolve(text: &str) -> Result<Molecule, ResolveError> {
             &|| none(text.to_owned()),
         );
     }
+    if DATE.is_match(text) {
+        return Err(ResolveError::Date(text.to_owned()));
+    }
     let fault = match Molecule::from_smiles(text) {
         Ok(molecule) => return Ok(molecule),
         Err(fault @ ChemError::Invalid { .. }) => fault,
@@ -133,6 +149,23 @@ pub fn resolve(text: &str) -> Result<Molecule, ResolveError> {
         choices(odorants::named(text), || archive().named(text)),
         &none,
     )
+}
+
+/// Whether text is meant as a molecule, even one that is then refused as a salt or as unknown by its
+/// CAS number. It is much quicker than failing to resolve it.
+pub(super) fn is_molecule(text: &str) -> bool {
+    let is_structure = || {
+        looks_like_selfies(text)
+            || matches!(
+                Canonical::new(text),
+                Ok(_) | Err(ChemError::SeveralParts { .. })
+            )
+    };
+    let is_name = || {
+        text.len() < 300 && !(odorants::named(text).is_empty() && archive().named(text).is_empty())
+    };
+    cas_check(text) == Some(true)
+        || text.contains(char::is_alphabetic) && (is_structure() || is_name())
 }
 
 /// The molecule in a column of a row, or why there is none.

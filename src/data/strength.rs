@@ -14,7 +14,7 @@ use crate::chem::element::{C, CL, H, N, O, P, S};
 use crate::host::Job;
 use crate::host::suggest::excerpt;
 use crate::learn::grades::{ordinal_alpha, quadratic_kappa};
-use crate::table::csv::Sheet;
+use crate::table::Sheet;
 use crate::table::{Cell, Table};
 
 /// The name of the grade.

@@ -43,6 +43,7 @@ pub trait Meter: Send + Sync {
 pub struct Job {
     cancelled: Arc<AtomicBool>,
     progress: Option<Arc<dyn Progress>>,
+    hides_stages: bool,
 }
 
 impl Job {
@@ -58,6 +59,14 @@ impl Job {
     pub fn quiet(&self) -> Self {
         Self {
             progress: None,
+            ..self.clone()
+        }
+    }
+
+    /// The same job with its warnings, but without its stages.
+    pub fn without_stages(&self) -> Self {
+        Self {
+            hides_stages: true,
             ..self.clone()
         }
     }
@@ -103,9 +112,9 @@ impl Job {
         self.stage_in(title, total as u64, Unit::Steps)
     }
 
-    /// Starts a stage whose total counts `unit`.
+    /// Starts a stage whose total counts `unit`. A total of 0 is one that is not known.
     pub fn stage_in(&self, title: &str, total: u64, unit: Unit) -> Stage<'_> {
-        let progress = self.progress.as_ref();
+        let progress = self.progress.as_ref().filter(|_| !self.hides_stages);
         Stage {
             job: self,
             meter: progress.map(|progress| progress.start(title, total, unit)),

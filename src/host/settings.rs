@@ -110,8 +110,7 @@ impl Default for Settings {
 impl Settings {
     /// Reads `config.toml` in the platform's configuration folder, then the environment.
     pub fn load() -> Result<Self, SettingsError> {
-        let file = folders().map(|dirs| dirs.config_dir().join("config.toml"));
-        let mut settings = match file.filter(|path| path.exists()) {
+        let mut settings = match Self::file().filter(|path| path.exists()) {
             Some(path) => Self::read(path)?,
             None => Self::default(),
         };
@@ -145,6 +144,11 @@ impl Settings {
                 cause: error.message().to_owned(),
             }
         })
+    }
+
+    /// The configuration file, if the user has a home folder.
+    pub fn file() -> Option<PathBuf> {
+        folders().map(|dirs| dirs.config_dir().join("config.toml"))
     }
 
     /// Where the REPL keeps its history, if the user has a home folder.

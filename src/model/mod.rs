@@ -15,6 +15,7 @@ mod prediction;
 mod pretraining;
 mod recipe;
 mod scoring;
+pub mod screen;
 mod shap;
 mod start;
 mod tensors;
@@ -158,6 +159,11 @@ pub trait Model {
             spreads: Array2::from_elem(scores.dim(), f64::NAN),
             scores,
         })
+    }
+
+    /// Whether it reads columns of those rows.
+    fn reads_columns(&self) -> bool {
+        false
     }
 
     /// The SHA-256 of its file, which tells it from every other model, if it can be saved.

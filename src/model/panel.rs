@@ -99,6 +99,10 @@ impl Model for Panel {
         .estimates()
     }
 
+    fn reads_columns(&self) -> bool {
+        self.models.iter().any(|model| model.reads_columns())
+    }
+
     fn domains(&self) -> Vec<(&str, &Domain)> {
         self.models
             .iter()

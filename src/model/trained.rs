@@ -227,6 +227,10 @@ impl Model for Trained {
         .estimates()
     }
 
+    fn reads_columns(&self) -> bool {
+        !self.encoder.columns.is_empty()
+    }
+
     fn checksum(&self) -> Option<String> {
         Some(
             self.checksum

@@ -208,7 +208,9 @@ impl Vocabulary {
     fn strings(&self, tokens: &[&str]) -> (Vec<String>, bool) {
         let models = || bundled::names().map(str::to_owned).collect();
         match (tokens, callee(tokens)) {
-            ([.., "import"], _) | (_, Some("save" | "read_table")) => (Vec::new(), true),
+            ([.., "import"], _) | (_, Some("save" | "read_table" | "screen" | "stream")) => {
+                (Vec::new(), true)
+            }
             ([.., "model", ":"], _) | (_, Some("model")) => (models(), true),
             ([.., key, ":"] | [.., key, ":", "["], _) if *key != "labels" => {
                 let option = self

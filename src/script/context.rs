@@ -23,21 +23,6 @@ pub trait Console: Send + Sync {
     }
 }
 
-/// How a result is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// For reading.
-    #[default]
-    Table,
-    /// For a document.
-    #[value(alias = "md")]
-    Markdown,
-    /// Its rows, as comma-separated values.
-    Csv,
-    /// All its fields, as JSON.
-    Json,
-}
-
 pub(super) struct Context {
     pub settings: Settings,
     pub job: Job,

@@ -9,10 +9,10 @@ use super::value::{Type, kind};
 use super::{Format, Outcome, fail};
 use crate::chem::Molecule;
 use crate::host::suggest::excerpt;
-use crate::table::{Cell, Table, csv};
+use crate::table::{Cell, Table};
 use crate::text::english::counted;
 use crate::view::terminal::Layout;
-use crate::view::{Block, markdown};
+use crate::view::{Block, markdown, write};
 
 /// The deepest nesting of arrays and maps that is written out.
 const MAX_DEPTH: usize = 64;
@@ -187,7 +187,7 @@ pub(super) fn text(value: &Dynamic, format: Format, layout: &Layout) -> Outcome<
     Ok(match format {
         Format::Table => layout.render(&blocks(value)?) + "\n",
         Format::Markdown => markdown::render(&blocks(value)?) + "\n",
-        Format::Csv => csv::write(&table(value)?),
         Format::Json => format!("{:#}\n", json(value)?),
+        _ => write::text(&table(value)?, format).or_else(fail)?,
     })
 }

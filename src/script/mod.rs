@@ -11,11 +11,13 @@ mod modules;
 mod numbers;
 mod optional;
 mod options;
+pub mod screening;
 mod session;
 mod transcript;
 mod value;
 
-pub use context::{Console, Format};
+pub use crate::view::Format;
+pub use context::Console;
 pub use diagnostic::ScriptError;
 pub use session::Session;
 

@@ -1,5 +1,6 @@
 //! One run of the interpreter, whose variables and functions last from input to input.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::diagnostic::{Scene, ScriptError};
 use super::modules::Modules;
 use super::transcript::{self, Input};
 use super::value::kind;
-use super::{Format, Outcome, engine, export};
+use super::{Format, Outcome, engine, export, fail};
 use crate::host::{Job, Settings};
 use crate::table::Table;
 use crate::view::Block;
@@ -185,8 +186,14 @@ impl Session {
                 let mut ast = self.functions.merge(&ast);
                 // Modules are sought beside the source.
                 ast.set_source(origin);
-                let value = self.engine.eval_ast_with_scope(&mut scope, &ast)?;
-                self.show(&value, format, max_rows)?;
+                let run = AssertUnwindSafe(|| {
+                    let value = self.engine.eval_ast_with_scope(&mut scope, &ast)?;
+                    self.show(&value, format, max_rows).map(|()| value)
+                });
+                // The variables are a copy, so a panic, here or in a worker, costs only this input.
+                let value = catch_unwind(run).unwrap_or_else(|_| {
+                    fail("Sillage has a bug, of which the lines above tell; please report them")
+                })?;
                 Ok((ast.clone_functions_only(), value))
             });
         match outcome {
@@ -235,7 +242,7 @@ impl Session {
             )?;
             match format {
                 Format::Table | Format::Markdown => console.write(&text),
-                Format::Csv | Format::Json => console.write_data(&text),
+                _ => console.write_data(&text),
             }
         }
         Ok(())

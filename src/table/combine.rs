@@ -7,7 +7,11 @@ use super::{Cell, Table, TableError, free_name};
 impl Table {
     /// The same with a column, which takes the place of any that has its name.
     pub fn with_column(&self, name: &str, cells: Vec<Cell>) -> Self {
-        let place = self.position(name).unwrap_or(self.columns.len());
+        let place = self
+            .columns
+            .iter()
+            .position(|column| column == name)
+            .unwrap_or(self.columns.len());
         let replaced = place..self.columns.len().min(place + 1);
         let mut columns = self.columns.to_vec();
         columns.splice(replaced.clone(), [name.to_owned()]);

@@ -2,15 +2,18 @@
 
 mod cell;
 mod combine;
-pub mod csv;
+pub mod read;
+mod sheet;
 
 use std::any::Any;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::ser::{Serialize, Serializer};
 
 pub use cell::Cell;
+pub use sheet::{Row, Sheet};
 
 use crate::chem::Fingerprint;
 use crate::host::files::FileError;
@@ -38,6 +41,15 @@ pub enum TableError {
         /// What is wrong with it.
         cause: String,
     },
+}
+
+impl TableError {
+    fn malformed(file: &str, cause: impl ToString) -> Self {
+        Self::Malformed {
+            file: file.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
 }
 
 /// Named columns and rows of cells. Immutable, and cheap to clone.
@@ -91,9 +103,14 @@ impl Table {
         &self.rows
     }
 
-    /// The index of a column.
+    /// The index of a column; of one in other letter case, if there is none with just this name.
     pub fn position(&self, name: &str) -> Result<usize, TableError> {
         let position = self.columns.iter().position(|column| column == name);
+        let position = position.or_else(|| {
+            self.columns
+                .iter()
+                .position(|column| column.eq_ignore_ascii_case(name))
+        });
         position.ok_or_else(|| TableError::NoColumn {
             name: name.to_owned(),
             hint: hint(name, self.columns.iter().map(String::as_str)),
@@ -182,6 +199,29 @@ impl Serialize for Table {
         }
         serializer.collect_seq(self.rows.iter().map(|row| Row(&self.columns, row)))
     }
+}
+
+/// The names, with a number after each that is taken by an earlier one.
+pub fn distinct_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let (mut taken, mut next) = (HashSet::new(), HashMap::<String, usize>::new());
+    let distinct = |name: &str| {
+        let mut candidate = name.to_owned();
+        while !taken.insert(candidate.clone()) {
+            let number = next
+                .entry(name.to_owned())
+                .and_modify(|number| *number += 1)
+                .or_insert(2);
+            candidate = format!("{name}_{number}");
+        }
+        candidate
+    };
+    names
+        .into_iter()
+        .collect_vec()
+        .iter()
+        .map(AsRef::as_ref)
+        .map(distinct)
+        .collect()
 }
 
 /// `wanted`, with a number after it if need be to make it differ from the names in `taken`.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::terminal::{Layout, printable};
 use super::{Block, table};
-use crate::table::Table;
+use crate::table::{Cell, Table};
 
 /// The Markdown of `blocks`, without a final line end. The first heading is the title.
 pub fn render(blocks: &[Block]) -> String {
@@ -37,24 +37,40 @@ pub fn render(blocks: &[Block]) -> String {
         .join("\n\n")
 }
 
-fn grid(rows: &Table) -> String {
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let rule = (0..rows.columns().len()).map(|column| {
-        let numeric = rows
+fn line(cells: impl Iterator<Item = String>) -> String {
+    format!("| {} |", cells.format(" | "))
+}
+
+/// The two lines above the rows of a table.
+pub(super) fn head(rows: &Table) -> String {
+    let rule = |column: usize| {
+        if rows
             .rows()
             .iter()
-            .all(|row| row[column].as_number().is_some());
-        if numeric { "--:" } else { "---" }.to_owned()
-    });
-    let head = [
-        rows.columns().iter().map(|name| escaped(name)).collect(),
-        rule.collect(),
-    ];
-    let body = rows
-        .rows()
-        .iter()
-        .map(|row| row.iter().map(|cell| escaped(&table::text(cell))).collect());
-    head.into_iter().chain(body).map(line).join("\n")
+            .all(|row| row[column].as_number().is_some())
+        {
+            "--:"
+        } else {
+            "---"
+        }
+        .to_owned()
+    };
+    [
+        line(rows.columns().iter().map(|name| escaped(name))),
+        line((0..rows.columns().len()).map(rule)),
+    ]
+    .join("\n")
+}
+
+pub(super) fn row(cells: &[Cell]) -> String {
+    line(cells.iter().map(|cell| escaped(&table::text(cell))))
+}
+
+fn grid(rows: &Table) -> String {
+    [head(rows)]
+        .into_iter()
+        .chain(rows.rows().iter().map(|cells| row(cells)))
+        .join("\n")
 }
 
 /// Text on one line that stays text: no markup, no link and no HTML.

@@ -12,15 +12,18 @@ mod model;
 pub mod picture;
 mod progress;
 mod scent;
+pub mod screen;
 mod shap;
 mod table;
 pub mod terminal;
 mod text;
+pub mod write;
 
 pub use map::Colouring;
 pub use model::brief;
 pub use progress::Bars;
 pub use table::{number, text as cell_text};
+pub use write::Format;
 
 use self::picture::Picture;
 

@@ -27,9 +27,10 @@ impl Progress for Bars {
             Unit::Steps => "{human_pos}/{human_len}",
             Unit::Bytes => "{bytes}/{total_bytes}",
         };
-        let style = ProgressStyle::with_template(&format!(
-            "{{msg}} {{wide_bar:.cyan/dim}} {count}, {{eta}} left"
-        ));
+        let style = ProgressStyle::with_template(&match (total, unit) {
+            (0, Unit::Bytes) => "{msg} {bytes}".to_owned(),
+            _ => format!("{{msg}} {{wide_bar:.cyan/dim}} {count}, {{eta}} left"),
+        });
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
             .with_style(
                 style

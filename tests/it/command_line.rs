@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use serde_json::Value;
-use sillage::table::csv::Sheet;
+use sillage::table::Sheet;
 
 use crate::support::*;
 

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use serde_json::json;
 use sillage::chem::{Fingerprint, Fragment, Molecule, MorganOptions, Pattern, groups, maccs};
 use sillage::data::{odorants, resolve};
-use sillage::table::csv::Sheet;
 
 use crate::support::*;
 
@@ -247,7 +246,10 @@ fn fingerprints_equal_those_of_rdkit_in_python() {
 #[ignore = "needs the data sets"]
 fn the_odorants_have_the_structures_that_the_data_sets_give_their_cas_numbers() {
     let pairs = |file: &str, key: &str, value: &str| {
-        let sheet = Sheet::read(&data_folder().join("pyrfume").join(file)).unwrap();
+        let sheet = sillage::data::open(&data_folder().join("pyrfume").join(file), None)
+            .unwrap()
+            .whole()
+            .unwrap();
         let [key, value] = [key, value].map(|name| sheet.require(name).unwrap());
         sheet
             .rows

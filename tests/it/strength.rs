@@ -6,7 +6,6 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use sillage::chem::descriptors;
 use sillage::learn::grades::{NumberScores, quadratic_kappa};
-use sillage::table::csv::Sheet;
 
 use crate::support::*;
 
@@ -117,7 +116,13 @@ fn the_curated_table_is_the_reference() {
     }
     let ours: HashMap<String, u8> = rows.into_iter().collect();
     let theirs = reference()
-        .map(|path| Sheet::read(&path).unwrap().rows)
+        .map(|path| {
+            sillage::data::open(&path, None)
+                .unwrap()
+                .whole()
+                .unwrap()
+                .rows
+        })
         .unwrap_or_default();
     let differing = theirs
         .iter()

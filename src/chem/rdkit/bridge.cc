@@ -21,15 +21,6 @@
 namespace sillage {
 namespace {
 
-void configure() {
-  [[maybe_unused]] static const bool done = [] {
-    boost::logging::disable_logs("rdApp.*");
-    // The other perception labels double bonds cis and trans by atom order, not E and Z.
-    RDKit::Chirality::setUseLegacyStereoPerception(true);
-    return true;
-  }();
-}
-
 // Rewrites S+ O- as S=O, as RDKit itself unifies the two spellings of a nitro group.
 void unify_sulfoxides(RDKit::RWMol &mol) {
   for (auto *bond : mol.bonds()) {
@@ -136,6 +127,15 @@ std::vector<RDKit::MatchVectType> search(const RDKit::ROMol &mol, const RDKit::R
 using MorganCounts = std::unique_ptr<RDKit::SparseIntVect<std::uint32_t>>;
 
 } // namespace
+
+void configure() {
+  [[maybe_unused]] static const bool done = [] {
+    boost::logging::disable_logs("rdApp.*");
+    // The other perception labels double bonds cis and trans by atom order, not E and Z.
+    RDKit::Chirality::setUseLegacyStereoPerception(true);
+    return true;
+  }();
+}
 
 Mol::Mol(std::unique_ptr<RDKit::RWMol> mol) : mol_(std::move(mol)) {}
 Mol::~Mol() = default;

@@ -29,6 +29,7 @@ public:
   rust::Vec<Atom> atoms() const;
   rust::Vec<Bond> bonds() const;
   rust::Vec<std::uint8_t> kekule_orders() const;
+  rust::String molfile() const;
   double weight() const;
   double mass(std::uint32_t atom) const;
   std::uint32_t unpaired_electrons() const;
@@ -55,6 +56,10 @@ std::unique_ptr<Mol> from_smiles(rust::Str smiles);
 std::unique_ptr<Mol> from_smarts(rust::Str smarts);
 rust::String assemble(rust::Slice<const Atom> atoms, rust::Slice<const Join> bonds,
                       rust::Slice<const Twist> twists);
+rust::String molfile_to_smiles(rust::Str molfile);
 rust::String version();
+
+// Silences RDKit and fixes its perception of stereochemistry. Whatever makes a molecule calls it first.
+void configure();
 
 } // namespace sillage

@@ -167,6 +167,8 @@ mod ffi {
         /// A SMILES of a Kekulé structure. Of an atom only the element, isotope, charge, hydrogens
         /// and chirality count.
         fn assemble(atoms: &[Atom], bonds: &[Join], twists: &[Twist]) -> Result<String>;
+        /// A SMILES of what a molfile shows.
+        fn molfile_to_smiles(molfile: &str) -> Result<String>;
         /// A query.
         fn from_smarts(smarts: &str) -> Result<UniquePtr<Mol>>;
         /// RDKit's version.
@@ -184,6 +186,8 @@ mod ffi {
         fn bonds(self: &Mol) -> Result<Vec<Bond>>;
         /// Each bond's order in one Kekulé form.
         fn kekule_orders(self: &Mol) -> Result<Vec<u8>>;
+        /// A molfile with an empty title.
+        fn molfile(self: &Mol) -> Result<String>;
         /// The molecular weight.
         fn weight(self: &Mol) -> Result<f64>;
         /// The mass of one atom, without its hydrogens.

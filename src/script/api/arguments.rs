@@ -4,19 +4,27 @@ use itertools::Itertools;
 use rhai::{Array, Dynamic, Map};
 
 use crate::chem::Molecule;
-use crate::data::{Dataset, Library, resolve};
+use crate::data::{Dataset, Library, resolve, structure_column};
 use crate::host::Job;
 use crate::script::context::Context;
 use crate::script::value::kind;
 use crate::script::{OrThrow, Outcome, export, fail};
-use crate::table::csv::Sheet;
+use crate::table::Sheet;
 use crate::table::{Cell, Table};
 
 /// A molecule, a string that stands for one, or a table's row with a `smiles`.
 pub fn molecule(value: &Dynamic) -> Outcome<Molecule> {
-    let smiles = value
-        .read_lock::<Map>()
-        .and_then(|row| row.get("smiles").cloned());
+    let smiles = value.read_lock::<Map>().and_then(|row| {
+        row.get("smiles")
+            .or_else(|| {
+                Some(
+                    row.iter()
+                        .find(|(name, _)| name.eq_ignore_ascii_case("smiles"))?
+                        .1,
+                )
+            })
+            .cloned()
+    });
     let value = smiles.as_ref().unwrap_or(value);
     if let Some(molecule) = value.read_lock::<Molecule>() {
         return Ok(molecule.clone());
@@ -40,7 +48,12 @@ pub fn molecules(value: &Dynamic, job: &Job) -> Outcome<Option<Vec<Molecule>>> {
             Cell::Molecule(molecule) => Dynamic::from(molecule.clone()),
             other => other.to_string().into(),
         };
-        table.column("smiles").or_throw()?.map(item).collect()
+        // Rows of ours have a `smiles`. The user's may have anything that stands for molecules.
+        let column = table
+            .position("smiles")
+            .or_else(|_| structure_column(&Sheet::of("the table", &table.head(100)), None))
+            .or_throw()?;
+        table.rows().iter().map(|row| item(&row[column])).collect()
     } else if let Some(items) = value.read_lock::<Array>() {
         items.iter().map(Dynamic::flatten_clone).collect_vec()
     } else {

@@ -10,8 +10,8 @@ use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{ToScript, kind};
 use crate::script::{OrThrow, Outcome, export, fail};
+use crate::table::Sheet;
 use crate::table::Table;
-use crate::table::csv::Sheet;
 
 /// The gradings of a table, or of an array of tables in order.
 fn gradings(sources: &Dynamic, job: &Job) -> Outcome<Vec<Grading>> {

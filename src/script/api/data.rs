@@ -11,8 +11,8 @@ use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, Value, field};
 use crate::script::{OrThrow, Outcome, export};
+use crate::table::Sheet;
 use crate::table::Table;
-use crate::table::csv::Sheet;
 
 impl Value for Dataset {
     const NAME: &str = "Dataset";
@@ -109,11 +109,12 @@ impl Default for Likeness {
 #[export_module]
 pub mod functions {
     /// A public data set by its name ("leffingwell", "gslf", "strength", "keller", "volatility",
-    /// "tenacity" or "known"), or your own from a CSV file or a Table. That has a column of molecules, and
+    /// "tenacity" or "known"), or your own from a file or a Table. That has a column of molecules, and
     /// a `labels` column, a column of yes and no for each label, a `strength` column or the one that
     /// `target` names. `sillage data fetch` downloads the public ones.
     ///
-    /// - `column` (the first of smiles, structure, cas and name): the column of molecules
+    /// - `column` (found): the column of molecules
+    /// - `sheet` (the one with molecules): the sheet of a workbook
     /// - `labels` (found): the column of lists of labels, or the columns of yes and no
     /// - `target` (none): the column to predict: numbers, grades, or yes and no
     /// - `levels` (none): the names of the grades, from 0 up
@@ -129,27 +130,6 @@ pub mod functions {
         let mut options = Options::new(options, &context);
         let data = super::read(&source, &mut options, &context)?;
         options.finish().map(|()| data)
-    }
-
-    /// A Table from a UTF-8 file of comma-separated values. A column that holds only numbers gives numbers.
-    ///
-    /// ```rhai
-    /// odorants().head(2).save("two.csv");
-    /// read_table("two.csv").name
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn read_table(path: &str) -> Outcome<Table> {
-        let sheet = Sheet::read(path.as_ref()).or_throw()?;
-        match sheet
-            .rows
-            .iter()
-            .find_map(|row| Some((row.line, row.fault.as_ref()?)))
-        {
-            Some((line, fault)) => {
-                Err(sheet.malformed(format!("on line {line}, {fault}"))).or_throw()
-            }
-            None => Ok(sheet.table()),
-        }
     }
 
     /// The same molecules with a new `.train` and `.test`. Each side has its share of every label or

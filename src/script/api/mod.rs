@@ -12,6 +12,7 @@ mod descriptors;
 mod design;
 mod document;
 mod explain;
+mod files;
 mod map;
 mod math;
 mod model;
@@ -55,6 +56,7 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Pictures", exported_module!(picture::functions)),
         ("Maps", exported_module!(map::functions)),
         ("Data", exported_module!(data::functions)),
+        ("Files", exported_module!(files::functions)),
         ("Curation", exported_module!(curation::functions)),
         ("PubChem", exported_module!(pubchem::functions)),
         ("Tables", exported_module!(table::functions)),

@@ -12,9 +12,9 @@ use crate::host::files;
 use crate::script::context::Context;
 use crate::script::value::{Type, kind};
 use crate::script::{Format, OrThrow, Outcome, export, fail};
-use crate::view::html;
 use crate::view::picture::Picture;
 use crate::view::terminal::Layout;
+use crate::view::{html, write};
 
 /// Rhai's own `sleep` cannot be interrupted.
 fn pause(call: &NativeCallContext, seconds: f64) -> Outcome<()> {
@@ -50,8 +50,8 @@ pub mod functions {
         export::text(&value, Format::Csv, &Layout::default())
     }
 
-    /// Writes a value to a file, whole or not at all. The path's ending chooses the format: `.json`,
-    /// `.csv`, `.md`, `.txt` or `.html`; `.svg` or `.png` for a Picture or anything that `draw` takes; or
+    /// Writes a value to a file, whole or not at all. The path's ending chooses the format: `.csv`,
+    /// `.tsv`, `.json`, `.jsonl`, `.sdf`, `.xlsx`, `.md`, `.txt` or `.html`, with `.gz` after it to gzip; `.svg` or `.png` for a Picture or anything that `draw` takes; or
     /// `.safetensors` for a model. A string is written as it is.
     ///
     /// ```rhai
@@ -99,23 +99,12 @@ pub mod functions {
                 };
                 return files::write(path, &bytes.or_throw()?).or_throw();
             }
-            (_, "json") => Format::Json,
-            (_, "csv") => Format::Csv,
-            (_, "md") => Format::Markdown,
-            (_, "txt") => Format::Table,
-            _ => {
-                return fail(format!(
-                    "cannot save a {} as {}: end the name in .json, .csv, .md, .txt, .html, .svg or .png",
-                    kind(&value),
-                    path.display()
-                ));
-            }
+_ => Format::of(path).ok_or_else(|| format!("cannot save a {} as {}: end the name in .csv, .tsv, .json, .jsonl, .sdf, .xlsx, .md, .txt, .html, .svg or .png", kind(&value), path.display()))?, };
+        let bytes = match format {
+            Format::Xlsx => write::bytes(&export::table(&value)?, format).or_throw()?,
+            _ => export::text(&value, format, &Layout::default())?.into_bytes(),
         };
-        files::write(
-            path,
-            export::text(&value, format, &Layout::default())?.as_bytes(),
-        )
-        .or_throw()
+        files::write(path, &bytes).or_throw()
     }
 
     /// Shows a value as the prompt does, in colour on a terminal. `print` writes plain text.

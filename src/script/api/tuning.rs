@@ -22,7 +22,7 @@ use crate::script::context::Context;
 use crate::script::options::Options;
 use crate::script::value::{Field, ToScript, Value, field};
 use crate::script::{OrThrow, Outcome, export, fail};
-use crate::table::{Table, csv};
+use crate::table::Table;
 
 type Settings = serde_json::Map<String, Json>;
 
@@ -252,7 +252,7 @@ pub mod functions {
                 })
                 .to_owned()
         });
-        let content = hex::encode(Sha256::digest(csv::write(&data.table())));
+        let content = hex::encode(Sha256::digest(json!(data.table()).to_string()));
         let plan = Plan {
             subject: json!({ "data": content, "folds": judging.folds, "options": export::json(&fixed.clone().into())? }),
             maximize: !figure.ends_with("mse"),

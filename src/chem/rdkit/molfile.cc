@@ -1,0 +1,41 @@
+#include "sillage/src/chem/rdkit/bridge.h"
+
+#include <stdexcept>
+#include <string>
+
+#include <GraphMol/Depictor/RDDepictor.h>
+#include <GraphMol/FileParsers/FileParsers.h>
+#include <GraphMol/GraphMol.h>
+#include <GraphMol/SmilesParse/SmilesWrite.h>
+
+#include "sillage/src/chem/rdkit/mod.rs.h"
+
+namespace sillage {
+
+rust::String molfile_to_smiles(rust::Str molfile) {
+  configure();
+  const std::unique_ptr<RDKit::RWMol> mol(RDKit::MolBlockToMol(std::string(molfile) + "\n"));
+  if (!mol) {
+    throw std::invalid_argument("its syntax is not valid");
+  }
+  for (const auto *bond : mol->bonds()) {
+    if (bond->hasQuery()) {
+      throw std::invalid_argument("it has a query bond");
+    }
+  }
+  for (const auto *atom : mol->atoms()) {
+    // A list of elements would otherwise be written as the first of them.
+    if (atom->hasQuery() && atom->getAtomicNum() > 0) {
+      throw std::invalid_argument("it has a query atom");
+    }
+  }
+  return RDKit::MolToSmiles(*mol);
+}
+
+rust::String Mol::molfile() const {
+  RDKit::RWMol copy(*mol_);
+  RDDepict::compute2DCoords(copy);
+  return RDKit::MolToMolBlock(copy);
+}
+
+} // namespace sillage

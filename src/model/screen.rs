@@ -1,0 +1,298 @@
+//! Screening a file of any length, in batches.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use itertools::{Itertools, izip};
+
+use super::{Model, ModelError, Prediction, find_output, predict};
+use crate::data::{self, molecule_in, structure_column};
+use crate::host::suggest::excerpt;
+use crate::host::{Job, Unit};
+use crate::learn::OutOfRange;
+use crate::table::read::Reader;
+use crate::table::{Row, Sheet};
+
+/// The rows that are in memory at one time.
+const BATCH: usize = 4_096;
+/// The most rows that `top` keeps.
+const MAX_TOP: usize = 100_000;
+
+/// A bound on one score, such as `rose>0.5`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    label: String,
+    above: bool,
+    inclusive: bool,
+    bound: f64,
+}
+
+impl FromStr for Filter {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let (label, rest) = text.split_once(['>', '<'])?;
+            let bound = rest
+                .strip_prefix('=')
+                .unwrap_or(rest)
+                .trim()
+                .parse()
+                .ok()
+                .filter(|bound: &f64| bound.is_finite())?;
+            Some(Self {
+                label: label.trim().to_owned(),
+                above: text.contains('>'),
+                inclusive: rest.starts_with('='),
+                bound,
+            })
+        };
+        read().ok_or_else(|| format!("\"{}\" is no filter: write a label, one of > >= < <=, and a number, as in \"rose>0.5\"", excerpt(text)))
+    }
+}
+
+impl Filter {
+    fn passes(&self, score: f64) -> bool {
+        if score == self.bound {
+            self.inclusive
+        } else {
+            (score > self.bound) == self.above
+        }
+    }
+}
+
+/// One of several equal runs of the rows of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// Which, from 1.
+    pub number: u32,
+    /// Of how many.
+    pub count: u32,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('/').and_then(|(number, count)| {
+            Some(Self {
+                number: number.trim().parse().ok()?,
+                count: count.trim().parse().ok()?,
+            })
+        });
+        parts
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or_else(|| {
+                format!(
+                    "\"{}\" is no shard: write I/N with I from 1 to N, as in 2/8",
+                    excerpt(text)
+                )
+            })
+    }
+}
+
+/// What is screened, and which rows are wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Screen {
+    /// The file, or `-`.
+    pub input: PathBuf,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+    /// The column of molecules.
+    pub column: Option<String>,
+    /// What a row's scores must meet.
+    pub filters: Vec<Filter>,
+    /// How many of the highest to keep.
+    pub top: Option<usize>,
+    /// The label that `top` ranks by. If absent, it is that of the first filter, or the only one.
+    pub by: Option<String>,
+    /// The part of the rows to take.
+    pub shard: Option<Shard>,
+}
+
+/// A row, with its prediction or the reason why it has none.
+#[derive(Clone, Debug)]
+pub struct Scored {
+    /// The row.
+    pub row: Row,
+    /// What came of it.
+    pub result: Result<Prediction, String>,
+}
+
+/// The rows of a screen so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// All of them.
+    pub rows: usize,
+    /// Those without a prediction.
+    pub failed: usize,
+    /// Those that were wanted.
+    pub kept: usize,
+}
+
+/// The prediction for the molecule in `column` of each row.
+pub fn score(
+    model: &dyn Model,
+    sheet: Sheet,
+    column: usize,
+    job: &Job,
+) -> Result<Vec<Scored>, ModelError> {
+    let read = job
+        .stage("Reading molecules", sheet.rows.len())
+        .map(&sheet.rows, |row| molecule_in(row, column))?;
+    let molecules = read.iter().flatten().cloned().collect_vec();
+    let rows = model
+        .reads_columns()
+        .then(|| sheet.table().take(read.iter().positions(Result::is_ok)));
+    let mut predictions = predict(model, &molecules, rows.as_ref(), job)?.into_iter();
+    let results = read
+        .into_iter()
+        .filter_map(|row| row.map(|_| predictions.next()).transpose());
+    Ok(izip!(sheet.rows, results)
+        .map(|(row, result)| Scored { row, result })
+        .collect())
+}
+
+/// A screen whose file is open, and whose options are found sound.
+pub struct Screening<'a> {
+    model: &'a dyn Model,
+    reader: Reader,
+    first: Sheet,
+    column: usize,
+    filters: Vec<(usize, Filter)>,
+    /// How many, and by which output.
+    top: Option<(usize, usize)>,
+    /// The places of the rows to take.
+    wanted: std::ops::Range<usize>,
+}
+
+impl Screen {
+    /// Opens the file. A shard reads it through once, to count its rows.
+    pub fn open<'a>(&self, model: &'a dyn Model, job: &Job) -> Result<Screening<'a>, ModelError> {
+        let find = |label: Option<&str>| find_output(model.name(), model.outputs(), label);
+        let filters = self
+            .filters
+            .iter()
+            .map(|filter| find(Some(&filter.label)).map(|index| (index, filter.clone())))
+            .try_collect()?;
+        let by = self.by.as_deref().or(self
+            .filters
+            .iter()
+            .find(|filter| filter.above)
+            .map(|filter| filter.label.as_str()));
+        let objection = match (self.top, by) {
+            (Some(_), None) if model.outputs().len() > 1 => {
+                Some("top needs a label to rank by: give --by or the option `by`")
+            }
+            (Some(_), _) if self.shard.is_some() => Some(
+                "top needs every row, and a shard has only some: filter the shards, and take the top of them together",
+            ),
+            (None, _) if self.by.is_some() => {
+                Some("by says what top ranks by: give --top or the option `top` too")
+            }
+            _ => None,
+        };
+        objection.map_or(Ok(()), |objection| {
+            Err(ModelError::Data(objection.to_owned()))
+        })?;
+        OutOfRange::check_count("top", self.top.unwrap_or(1), 1, MAX_TOP)?;
+        let top = self
+            .top
+            .map(|count| find(by).map(|index| (count, index)))
+            .transpose()?;
+
+        let open = || data::open(&self.input, self.sheet.as_deref());
+        let (mut reader, mut wanted) = (open()?, 0..usize::MAX);
+        if let Some(Shard { number, count }) = self.shard {
+            if reader.gauge.size.is_none() {
+                return Err(ModelError::Data(
+                    "a shard counts the rows first, so its input must be a file, not a pipe"
+                        .to_owned(),
+                ));
+            }
+            let mut rows = 0;
+            while let more @ 1.. = reader.batch(BATCH)?.rows.len() {
+                job.check()?;
+                rows += more;
+            }
+            let end =
+                |number: u32| (rows as u128 * u128::from(number) / u128::from(count)) as usize;
+            (reader, wanted) = (open()?, end(number - 1)..end(number));
+        }
+        let first = reader.batch(BATCH)?;
+        Ok(Screening {
+            column: structure_column(&first, self.column.as_deref())?,
+            model,
+            reader,
+            first,
+            filters,
+            top,
+            wanted,
+        })
+    }
+}
+
+impl Screening<'_> {
+    /// The columns of the file.
+    pub fn columns(&self) -> &[String] {
+        &self.reader.columns
+    }
+
+    /// Gives the wanted rows to `emit`, in batches. A bad row is reported through `job`, and keeps its
+    /// place unless rows are chosen by their scores.
+    pub fn run<E: From<ModelError>>(
+        mut self,
+        job: &Job,
+        mut emit: impl FnMut(&[Scored]) -> Result<(), E>,
+    ) -> Result<Tally, E> {
+        let gauge = self.reader.gauge.clone();
+        let stage = job.stage_in("Screening", gauge.size.unwrap_or(0), Unit::Bytes);
+        let (mut tally, mut best, mut place, mut shown) = (Tally::default(), Vec::new(), 0, 0);
+        let mut batch = self.first.clone();
+        while !batch.rows.is_empty() && place < self.wanted.end {
+            let mut places = place..;
+            place += batch.rows.len();
+            batch.rows.retain(|_| {
+                places
+                    .next()
+                    .is_some_and(|place| self.wanted.contains(&place))
+            });
+            let mut scored = score(self.model, batch, self.column, &job.without_stages())?;
+            tally.rows += scored.len();
+            for (line, cause) in scored
+                .iter()
+                .filter_map(|it| Some((it.row.line, it.result.as_ref().err()?)))
+            {
+                tally.failed += 1;
+                job.warn(&format!("{}, line {line}: {cause}", self.reader.file));
+            }
+            scored.retain(|it| match &it.result {
+                Ok(prediction) => self
+                    .filters
+                    .iter()
+                    .all(|(index, filter)| filter.passes(prediction.scores[*index])),
+                Err(_) => self.filters.is_empty() && self.top.is_none(),
+            });
+            if let Some((count, index)) = self.top {
+                let score = |it: &Scored| {
+                    it.result
+                        .as_ref()
+                        .map_or(f64::MIN, |prediction| prediction.scores[index])
+                };
+                best.extend(scored);
+                best.sort_by(|a, b| score(b).total_cmp(&score(a)));
+                best.truncate(count);
+            } else {
+                tally.kept += scored.len();
+                emit(&scored)?;
+            }
+            stage
+                .advance((gauge.read() - std::mem::replace(&mut shown, gauge.read())) as usize)
+                .map_err(ModelError::from)?;
+            batch = self.reader.batch(BATCH).map_err(ModelError::from)?;
+        }
+        tally.kept += best.len();
+        best.chunks(BATCH).try_for_each(emit)?;
+        Ok(tally)
+    }
+}

@@ -1,0 +1,69 @@
+//! JSON Lines, and an array of objects.
+
+use std::io::{self, BufRead, Read};
+
+use itertools::Itertools;
+use serde_json::{Map, Value};
+
+use super::named::{Fields, spooled};
+use super::{Rows, lines, refusal};
+
+/// An array is read whole.
+const MAX_ARRAY: u64 = 64 << 20;
+
+pub(super) fn is_start(start: &str) -> bool {
+    let start = start.trim_start();
+    start
+        .strip_prefix('[')
+        .unwrap_or(start)
+        .trim_start()
+        .starts_with('{')
+}
+
+fn text(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.trim().to_owned(),
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            items.into_iter().map(text).join("; ")
+        }
+        other => other.to_string(),
+    }
+}
+
+fn fields(object: Map<String, Value>) -> Fields {
+    object
+        .into_iter()
+        .map(|(name, value)| (name.trim().to_owned(), text(value)))
+        .collect()
+}
+
+pub(super) fn read(start: &str, whole: Box<dyn BufRead>) -> io::Result<(Vec<String>, Rows)> {
+    if start.trim_start().starts_with('[') {
+        let mut whole = whole.take(MAX_ARRAY);
+        let objects: Vec<Map<String, Value>> =
+            serde_json::from_reader(&mut whole).map_err(|error| match whole.limit() {
+                0 => refusal(
+                    "it is past the limit of 64 MB for a JSON array; write it as JSON Lines",
+                ),
+                _ => refusal(format!("it is not an array of JSON objects: {error}")),
+            })?;
+        return spooled(
+            (1..)
+                .zip(objects)
+                .map(|(number, object)| Ok((number, fields(object), None))),
+        );
+    }
+    spooled(
+        lines(whole)
+            .filter_ok(|(_, text)| !text.trim().is_empty())
+            .map_ok(|(line, text)| match serde_json::from_str(&text) {
+                Ok(object) => (line, fields(object), None),
+                Err(_) => (
+                    line,
+                    Vec::new(),
+                    Some("the line is not one JSON object".to_owned()),
+                ),
+            }),
+    )
+}

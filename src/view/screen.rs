@@ -1,0 +1,95 @@
+//! The rows of a screen: the user's columns, and ours after them.
+
+use itertools::Itertools;
+
+use super::{Format, brief};
+use crate::model::screen::{Scored, Tally};
+use crate::model::{Output, Prediction};
+use crate::table::{Cell, Table, distinct_names};
+use crate::text::english::counted;
+
+/// The most notes in one row of the table for reading.
+const MAX_NOTES: usize = 6;
+
+/// Says what became of the rows.
+pub fn count(tally: Tally) -> String {
+    let kept = (tally.kept != tally.rows)
+        .then(|| format!(", {} kept", indicatif::HumanCount(tally.kept as u64)));
+    format!(
+        "{}, {} without a prediction{}",
+        counted(tally.rows, "row"),
+        indicatif::HumanCount(tally.failed as u64),
+        kept.unwrap_or_default()
+    )
+}
+
+/// The columns of the input; then the SMILES and every score, or for reading only the notes and the
+/// numbers; and then the error or warning.
+pub fn table(columns: &[String], outputs: &[Output], scored: &[Scored], format: Format) -> Table {
+    let for_reading = matches!(format, Format::Table | Format::Markdown);
+    let has_notes = outputs.iter().any(Output::is_yes_or_no);
+    let labels = outputs
+        .iter()
+        .filter(|output| !for_reading || !output.is_yes_or_no())
+        .map(|output| output.label.as_str());
+    let first = if for_reading {
+        has_notes.then_some("notes")
+    } else {
+        Some("smiles")
+    };
+    let names = distinct_names(
+        columns
+            .iter()
+            .map(String::as_str)
+            .chain(first)
+            .chain(labels)
+            .chain(["error"]),
+    );
+    let ours = |prediction: &Prediction| -> Vec<Cell> {
+        if !for_reading {
+            return [(&prediction.molecule).into()]
+                .into_iter()
+                .chain(prediction.scores.iter().map(|&score| score.into()))
+                .collect();
+        }
+        let notes = prediction
+            .notes()
+            .take(MAX_NOTES)
+            .map(|(output, score)| format!("{} {score:.2}", output.label));
+        has_notes
+            .then(|| notes.collect())
+            .into_iter()
+            .chain(
+                prediction
+                    .numbers()
+                    .map(|(output, score)| brief(output, score).into()),
+            )
+            .collect()
+    };
+    // Text formats keep the user's spelling of a number.
+    let typed = matches!(format, Format::Json | Format::Jsonl | Format::Xlsx);
+    let rows = scored.iter().map(|Scored { row, result }| {
+        let mut cells = row
+            .fields
+            .iter()
+            .map(|field| {
+                if typed {
+                    Cell::typed(field)
+                } else {
+                    field.as_str().into()
+                }
+            })
+            .collect_vec();
+        cells.extend(result.iter().flat_map(ours));
+        cells.resize(names.len() - 1, Cell::Empty);
+        cells.push(match result {
+            Ok(prediction) => prediction
+                .warning()
+                .map(|warning| format!("warning: {warning}"))
+                .into(),
+            Err(cause) => cause.as_str().into(),
+        });
+        cells
+    });
+    Table::new(&names, rows)
+}
