@@ -16,15 +16,20 @@ let recipe = #{ learner: "paper_gnn", folds: 2 };
 let net = train(data.train, recipe);
 let baseline = train(data.train, #{ learner: "logistic", encoder: "descriptors" });
 
-// The control: each training molecule gets the labels of the next.
+// The paper's control gives each molecule the labels of the next. Neighbors in the file are alike, so a
+// second control takes labels from all over it.
 let training = data.train.table.rows;
-let shifted = [];
-for (row, place) in training { shifted.push(#{ smiles: row.smiles, labels: training[(place + 1) % training.len].labels }); }
-let control = train(shifted, recipe);
+let controls = [|place| place + 1, |place| place * 7919].map(|source| {
+    let mislabelled = [];
+    for (row, place) in training {
+        mislabelled.push(#{ smiles: row.smiles, labels: training[source.call(place) % training.len].labels });
+    }
+    train(mislabelled, recipe)
+});
 
 // Table 1
-let tests = [baseline, net, control].map(|nose| nose.evaluate(data.test));
-let names = ["logistic regression on descriptors", "the paper's net", "the same on shifted labels"];
+let tests = ([baseline, net] + controls).map(|nose| nose.evaluate(data.test));
+let names = ["logistic regression on descriptors", "the paper's net", "the same on shifted labels", "the same on scattered labels"];
 let first = table(tests.map(|test, place| #{ model: names[place], auroc: test.auroc, low: test.auroc_interval[0], high: test.auroc_interval[1], f1: test.f1 }))
     .select(["model", "auroc", "low", "high", "f1"]);
 let gain = compare(tests[1], tests[0]);

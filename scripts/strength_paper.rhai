@@ -92,7 +92,7 @@ let grid = approaches.group_by("learner", |rows| {
     scores
 }).select(["learner"] + encoders + ["graph"]);
 approaches = approaches.select(["learner", "encoder", "direct", "two_step", "t", "p"]);
-let wins = [-1, 1].map(|sign| approaches.filter(|row| row.p != () && row.p < 0.05 && sign * row.t > 0).len);
+let wins = [-1, 1].map(|sign| approaches.filter(|row| row.p != () && row.p < 0.05 && sign * row.t > 0 && sign * (row.direct - row.two_step) > 0).len);
 cells.sort(|a, b| (a.direct - b.direct).sign());
 let best = cells[0];
 let leaders = table(cells.extract(1..4).map(|other| {

@@ -58,6 +58,7 @@ pub fn profile(prediction: &Prediction) -> Picture {
 
 fn t_statistics<'a>(topic: &str, findings: impl Iterator<Item = (&'a String, f64)>) -> Picture {
     let bars = findings
+        .sorted_by(|a, b| b.1.abs().total_cmp(&a.1.abs()))
         .take(MAX_BARS)
         .map(|(name, t)| (name.clone(), t, Some(SIGNIFICANT.copysign(t))));
     Picture::of_plot(

@@ -174,7 +174,7 @@ impl<W: Write + Send> Writer<W> {
                     &rust_xlsxwriter::DocProperties::new().set_creation_datetime(&time),
                 );
             }
-            
+
             workbook
         });
         Self {
@@ -190,8 +190,11 @@ impl<W: Write + Send> Writer<W> {
     /// Adds the rows of a table.
     pub fn write(&mut self, table: &Table) -> io::Result<()> {
         if let (None, Some(workbook)) = (self.rows, &mut self.workbook) {
- workbook.add_worksheet_with_constant_memory().map_err(io::Error::other)?; }
-let (header, before) = (self.header && self.rows.is_none(), self.rows.unwrap_or(0));
+            workbook
+                .add_worksheet_with_constant_memory()
+                .map_err(io::Error::other)?;
+        }
+        let (header, before) = (self.header && self.rows.is_none(), self.rows.unwrap_or(0));
         self.rows = Some(before + table.rows().len());
         let (columns, format) = (table.columns(), self.format);
         let delimiter = if format == Format::Tsv { b'\t' } else { b',' };

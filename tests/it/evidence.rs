@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use rand::RngExt;
 use serde_json::{Value, json};
+use sillage::data::Dataset;
 use sillage::host::random::stream;
 use sillage::learn::calibration::{self, Calibration};
 
@@ -134,11 +135,29 @@ fn the_data_sets_give_names_numbers_and_recorded_notes() {
 fn a_model_knows_exactly_which_molecules_it_learned() {
     let [train, test]: [Vec<bool>; 2] = value(
         r#"let data = dataset("leffingwell"); let nose = model("scent");
-        let flat = data.test.molecules.filter(|m| !m.smiles.contains("@"));
-        [data.train.molecules, flat].map(|part| part.map(|m| nose.predict(m).learned))"#,
+        [data.train.molecules, data.test.molecules].map(|part| part.map(|m| nose.predict(m).learned))"#,
     );
     assert!(train.iter().all(|&learned| learned));
-    assert!(test.iter().filter(|&&learned| learned).count() <= 2);
+
+    // A stereoisomer of a training molecule is the same graph to the model.
+    let outlines = |part: Dataset| -> Vec<String> {
+        part.molecules()
+            .iter()
+            .map(|m| {
+                m.smiles()
+                    .replace("@@", "@")
+                    .replace("[C@H]", "C")
+                    .replace("[C@]", "C")
+            })
+            .map(|text| mol(&text).smiles().to_owned())
+            .collect()
+    };
+    let seen = outlines(leffingwell().train().unwrap());
+    let expected: Vec<bool> = outlines(leffingwell().test().unwrap())
+        .iter()
+        .map(|outline| seen.contains(outline))
+        .collect();
+    assert_eq!(test, expected);
 }
 
 #[test]

@@ -14,18 +14,23 @@ use crate::support::*;
 const CLEAN: &str = "name,smiles,price\nCafé's ester,CCOC(C)=O,1.5\n\"1,8-Cineole\",CC12CCC(CC1)C(C)(C)O2,12.25\nRosé alcohol,OCCc1ccccc1,3\n";
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::best());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
 
 fn predict(user: &User, file: &str, more: &[&str]) -> Run {
-    let usual = ["predict", "--model", "scent", "--format", "jsonl", "--input", file];
+    let usual = [
+        "predict", "--model", "scent", "--format", "jsonl", "--input", file,
+    ];
     user.run(&[&usual, more].concat())
 }
 
 fn objects(lines: &str) -> Vec<Value> {
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -33,7 +38,13 @@ fn a_table_reads_the_same_however_it_was_saved() {
     let semicolons = "name;smiles;price\nCafé's ester;CCOC(C)=O;1,5\n1,8-Cineole;CC12CCC(CC1)C(C)(C)O2;12,25\nRosé alcohol;OCCc1ccccc1;3\n";
     let forms: [(&str, Vec<u8>); 13] = [
         ("BOM", format!("\u{feff}{CLEAN}").into()),
-        ("UTF-16", format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        (
+            "UTF-16",
+            format!("\u{feff}{CLEAN}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+        ),
         ("Windows-1252", CLEAN.chars().map(|c| c as u8).collect()),
         ("CRLF", CLEAN.replace('\n', "\r\n").into()),
         ("CR", CLEAN.replace('\n', "\r").into()),
@@ -50,7 +61,10 @@ fn a_table_reads_the_same_however_it_was_saved() {
     user.write("clean.csv", CLEAN);
     let clean = predict(&user, "clean.csv", &[]).ok();
     let second = &objects(&clean)[1];
-    assert_eq!([&second["name"], &second["price"]], [&json!("1,8-Cineole"), &json!(12.25)]);
+    assert_eq!(
+        [&second["name"], &second["price"]],
+        [&json!("1,8-Cineole"), &json!(12.25)]
+    );
     for (form, bytes) in forms {
         user.write("other.csv", bytes);
         assert_eq!(predict(&user, "other.csv", &[]).ok(), clean, "{form}");
@@ -58,14 +72,42 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_number_is_read_only_if_it_has_one_meaning() {
+    let user = User::new();
+    user.write(
+        "a.csv",
+        "smiles;a;b\nCCO;1\u{a0}212,25;1.234,5\nCCN;0,5;2\n",
+    );
+    user.write("b.csv", "smiles,a\nCCO,\"1,234\"\nCCN,2\n");
+    let found: Value = user
+        .value(r#"[read_table("a.csv").a, read_table("a.csv").b[0], read_table("b.csv").a[0]]"#);
+    assert_eq!(found, json!([[1212.25, 0.5], 1234.5, "1,234"]));
+}
+
+#[test]
+fn a_comment_above_json_lines_is_a_bad_row() {
+    let user = User::new();
+    user.write("f.jsonl", "// exported\n{\"smiles\": \"CCO\"}\n");
+    let run = predict(&user, "f.jsonl", &[]);
+    assert_says(&run.err, "line 1: the line is not one JSON object");
+    assert_eq!(objects(&run.ok())[1]["smiles"], "CCO");
+}
+
+#[test]
 fn every_format_that_is_written_is_read_back() {
     let user = User::new();
     user.write("clean.csv", CLEAN);
-    for name in ["a.tsv", "a.csv.gz", "a.json", "a.jsonl", "a.sdf", "a.sdf.gz", "a.xlsx"] {
+    for name in [
+        "a.tsv", "a.csv.gz", "a.json", "a.jsonl", "a.sdf", "a.sdf.gz", "a.xlsx",
+    ] {
         let rows: Value = user.value(&format!(
             r#"read_table("clean.csv").save("{name}"); let rows = read_table("{name}"); [rows.name, rows.price.map(|it| it * 4 + 0.5), dataset("{name}", #{{ target: "price" }}).molecules.map(|m| m.smiles)]"#
         ));
-        let expected = json!([["Café's ester", "1,8-Cineole", "Rosé alcohol"], [6.5, 49.5, 12.5], ["CCOC(C)=O", "CC12CCC(CC1)C(C)(C)O2", "OCCc1ccccc1"]]);
+        let expected = json!([
+            ["Café's ester", "1,8-Cineole", "Rosé alcohol"],
+            [6.5, 49.5, 12.5],
+            ["CCOC(C)=O", "CC12CCC(CC1)C(C)(C)O2", "OCCc1ccccc1"]
+        ]);
         assert_eq!(rows, expected, "{name}");
     }
 }
@@ -75,7 +117,7 @@ fn a_molfile_keeps_its_stereochemistry() {
     let user = User::new();
     let same: bool = user.value(
         r#"let all = odorants(); all.select(["smiles"]).save("all.sdf");
-        read_table("all.sdf").structure.map(|text| molecule(text).smiles) == all.smiles.map(|m| m.smiles)"#,
+        read_table("all.sdf").structure.map(|text| mol(text).smiles) == all.smiles.map(|m| m.smiles)"#,
     );
     assert!(same);
 }
@@ -86,7 +128,11 @@ fn the_column_of_molecules_is_found_or_the_doubt_is_told() {
     let ethanol = |content: &str, more: &[&str]| {
         user.write("f.txt", content);
         let rows = objects(&predict(&user, "f.txt", more).ok());
-        let ours = rows[0].as_object().unwrap().iter().rfind(|(name, _)| name.starts_with("smiles"));
+        let ours = rows[0]
+            .as_object()
+            .unwrap()
+            .iter()
+            .rfind(|(name, _)| name.starts_with("smiles"));
         assert_eq!(ours.unwrap().1, "CCO", "{content}");
     };
     ethanol("CCO ethyl alcohol\nCCCC=O butanal\n", &[]);
@@ -95,16 +141,23 @@ fn the_column_of_molecules_is_found_or_the_doubt_is_told() {
     ethanol("id,x\n1,CCO\n2,CCCC=O\n", &[]);
     let two = "reactant,product\nCCO,CC=O\nCCCO,CCC=O\n";
     ethanol(two, &["--column", "Reactant"]);
-    assert_says(&predict(&user, "f.txt", &[]).failure(), "\"reactant\" and \"product\" both hold molecules");
+    assert_says(
+        &predict(&user, "f.txt", &[]).failure(),
+        "\"reactant\" and \"product\" both hold molecules",
+    );
 }
 
 #[test]
 fn a_cas_number_that_became_a_date_is_reported() {
     let (user, mut workbook) = (User::new(), Workbook::new());
     let sheet = workbook.add_worksheet();
-    sheet.write_column(0, 0, ["CAS", "121-33-5", "64-17-5"]).unwrap();
+    sheet
+        .write_column(0, 0, ["CAS", "121-33-5", "64-17-5"])
+        .unwrap();
     let as_date = rust_xlsxwriter::Format::new().set_num_format("yyyy-mm-dd");
-    sheet.write_datetime_with_format(3, 0, ExcelDateTime::from_ymd(1978, 7, 6).unwrap(), &as_date).unwrap();
+    sheet
+        .write_datetime_with_format(3, 0, ExcelDateTime::from_ymd(1978, 7, 6).unwrap(), &as_date)
+        .unwrap();
     user.write("f.xlsx", workbook.save_to_buffer().unwrap());
     let run = predict(&user, "f.xlsx", &[]);
     assert_says(&run.err, "line 4: 1978-07-06 is a date");
@@ -114,11 +167,22 @@ fn a_cas_number_that_became_a_date_is_reported() {
 
 #[test]
 fn text_never_becomes_a_formula() {
-    let table = Table::new(["text", "number"], [[Cell::from("=1+1"), Cell::Number(-1.5)]]);
-    assert_eq!(write::text(&table, Format::Csv).unwrap(), "text,number\n'=1+1,-1.5\n");
-    let mut archive = zip::ZipArchive::new(Cursor::new(write::bytes(&table, Format::Xlsx).unwrap())).unwrap();
-    let sheet = std::io::read_to_string(archive.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
-    assert!(sheet.contains("<t>=1+1</t>") && sheet.contains("<v>-1.5</v>") && !sheet.contains("<f>"), "{sheet}");
+    let table = Table::new(
+        ["text", "number"],
+        [[Cell::from("=1+1"), Cell::Number(-1.5)]],
+    );
+    assert_eq!(
+        write::text(&table, Format::Csv).unwrap(),
+        "text,number\n'=1+1,-1.5\n"
+    );
+    let mut archive =
+        zip::ZipArchive::new(Cursor::new(write::bytes(&table, Format::Xlsx).unwrap())).unwrap();
+    let sheet =
+        std::io::read_to_string(archive.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
+    assert!(
+        sheet.contains("<t>=1+1</t>") && sheet.contains("<v>-1.5</v>") && !sheet.contains("<f>"),
+        "{sheet}"
+    );
 }
 
 #[test]
@@ -142,23 +206,41 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn a_model_file_of_version_1_opens_and_predicts_as_it_did() {
     let path = root().join("tests/data/model_v1.safetensors");
-    let score: f64 = value(&format!("model({path:?}).predict(\"CCCCCCO\").scores.weight"));
+    let score: f64 = value(&format!(
+        "model({path:?}).predict(\"CCCCCCO\").scores.weight"
+    ));
     assert!((score - 117.605).abs() < 1e-3, "{score}");
 }
 
 #[test]
 fn doctor_shows_the_installation_and_no_secret() {
-    let user = User::new().with("SILLAGE_LLM_URL", "http://me:hush@127.0.0.1:9/v1").with("SILLAGE_LLM_KEY", "hush");
+    let user = User::new()
+        .with("SILLAGE_LLM_URL", "http://me:hush@127.0.0.1:9/v1")
+        .with("SILLAGE_LLM_KEY", "hush");
     let facts = user.run(&["doctor", "--format", "csv"]).ok();
-    assert_says(&facts, "http://127.0.0.1:9, model as the server chooses, with a key");
+    assert_says(
+        &facts,
+        "http://127.0.0.1:9, model as the server chooses, with a key",
+    );
     assert_says(&facts, concat!("sillage,", env!("CARGO_PKG_VERSION")));
     assert!(!facts.contains("hush"));
 }
 
 fn read(bytes: Vec<u8>) -> Option<Vec<Vec<String>>> {
-    let options = ReadOptions { sheet: None, is_molecule: |text| text == "CCO" };
-    let sheet = Reader::new("f", Cursor::new(bytes), None, &options).ok()?.whole().ok()?;
-    assert!(sheet.rows.iter().all(|row| row.fields.len() == sheet.columns.len()));
+    let options = ReadOptions {
+        sheet: None,
+        is_molecule: |text| text == "CCO",
+    };
+    let sheet = Reader::new("f", Cursor::new(bytes), None, &options)
+        .ok()?
+        .whole()
+        .ok()?;
+    assert!(
+        sheet
+            .rows
+            .iter()
+            .all(|row| row.fields.len() == sheet.columns.len())
+    );
     Some(sheet.rows.into_iter().map(|row| row.fields).collect())
 }
 

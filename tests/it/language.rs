@@ -44,7 +44,7 @@ fn a_newcomers_mistakes_are_named_and_what_was_meant_is_suggested() {
         r#"let m = mol("CCO"); m.groups.map(|group| m.matches(group))"#,
         r#"odorants().sort_by("nmae")"#,
         r#"plot("vanillin")"#,
-        r#"smell("CCO").save("notes.xlsx")"#,
+        r#"smell("CCO").save("notes.docx")"#,
         r#"import "tools" as tools;"#,
     ];
     insta::assert_snapshot!(mistakes.map(error).join("\n"));

@@ -14,7 +14,15 @@ fn library() -> User {
         7 => "C1CC".to_owned(),
         _ => format!("{}{}", "C".repeat(1 + row % 7), ends[row % 5]),
     };
-    user.write("in.csv", format!("id,smiles\n{}\n", (0..4_200).map(|row| format!("{row:05},{}", smiles(row))).join("\n")));
+    user.write(
+        "in.csv",
+        format!(
+            "id,smiles\n{}\n",
+            (0..4_200)
+                .map(|row| format!("{row:05},{}", smiles(row)))
+                .join("\n")
+        ),
+    );
     user
 }
 
@@ -28,8 +36,17 @@ fn shards_joined_are_the_single_run() {
     let whole = screen(&user, &["--format", "csv"]);
     assert_says(&whole.err, "in.csv, line 9");
     assert_says(&whole.err, "4,200 rows, 1 without a prediction");
-    assert!(whole.out.lines().nth(8).unwrap().starts_with("00007,C1CC,,"));
-    let joined = ["1/3", "2/3", "3/3"].map(|shard| screen(&user, &["--format", "csv", "--shard", shard]).ok()).concat();
+    assert!(
+        whole
+            .out
+            .lines()
+            .nth(8)
+            .unwrap()
+            .starts_with("00007,C1CC,,")
+    );
+    let joined = ["1/3", "2/3", "3/3"]
+        .map(|shard| screen(&user, &["--format", "csv", "--shard", shard]).ok())
+        .concat();
     assert!(joined == whole.ok());
 }
 
@@ -43,7 +60,10 @@ fn filters_and_top_choose_as_sorting_the_whole_would() {
         [all.sort_by("fruity", #{ descending: true }).head(150).id, best.id]"#,
     );
     assert_eq!((found[0].len(), &found[0]), (150, &found[1]));
-    assert_says(&screen(&user, &["--filter", "frooty>0.5"]).failure(), "fruity");
+    assert_says(
+        &screen(&user, &["--filter", "frooty>0.5"]).failure(),
+        "fruity",
+    );
     assert_says(&screen(&user, &["--top", "3"]).failure(), "--by");
 }
 
@@ -54,7 +74,10 @@ fn a_script_streams_a_file_into_another() {
         let count = stream("in.csv", |rows| { sizes.push(rows.len); rows.head(1) }, #{ rows: 2000, output: "out.tsv" });
         [count, sizes, read_table("out.tsv").id]"#,
     );
-    assert_eq!(found, json!([4200, [2000, 2000, 200], ["00000", "02000", "04000"]]));
+    assert_eq!(
+        found,
+        json!([4200, [2000, 2000, 200], ["00000", "02000", "04000"]])
+    );
 }
 
 #[test]
@@ -69,7 +92,10 @@ fn the_input_is_never_overwritten_and_a_failed_run_leaves_the_old_output() {
 
     user.write("in.csv", [input, b"1,\"CCO\n".to_vec()].concat());
     user.write("out.csv", "old");
-    assert_says(&screen(&user, &["--output", "out.csv"]).failure(), "never closed");
+    assert_says(
+        &screen(&user, &["--output", "out.csv"]).failure(),
+        "never closed",
+    );
     assert_eq!(std::fs::read(user.path("out.csv")).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(user.path("")).unwrap().count(), 3);
 }
@@ -78,8 +104,19 @@ fn the_input_is_never_overwritten_and_a_failed_run_leaves_the_old_output() {
 fn a_closed_pipe_ends_a_screen_quietly() {
     let user = User::new();
     user.write("in.smi", "CCO\n".repeat(1_000));
-    let mut child = user.command().args(["predict", "--input", "in.smi", "--format", "csv"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let mut child = user
+        .command()
+        .args(["predict", "--input", "in.smi", "--format", "csv"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 10])
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }

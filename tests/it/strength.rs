@@ -25,7 +25,7 @@ fn a_sugar_is_odorless_and_a_thiol_is_strong() {
         user.run(&[&["predict", "CCO", "--format", "csv"], arguments].concat())
             .ok()
     };
-    assert_says(&header(&[]), ",woody,strength,error\n");
+    assert_says(&header(&[]), ",woody,strength,volatility,tenacity,error\n");
     assert_says(
         &header(&["--model", "strength"]),
         "input,smiles,strength,error\n",

@@ -11,8 +11,12 @@ use super::{Rows, lines, refusal};
 /// An array is read whole.
 const MAX_ARRAY: u64 = 64 << 20;
 
+/// Whether it is meant as JSON, if only under a comment or a fence that JSON does not allow.
 pub(super) fn is_start(start: &str) -> bool {
-    let start = start.trim_start();
+    let start = match start.split_once('\n') {
+        Some((first, rest)) if first.starts_with(['#', '/', '`']) => rest.trim_start(),
+        _ => start.trim_start(),
+    };
     start
         .strip_prefix('[')
         .unwrap_or(start)

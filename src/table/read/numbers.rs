@@ -17,7 +17,7 @@ const COMMA: usize = 0;
 const POINT: usize = 1;
 static FORMS: LazyLock<RegexSet> = LazyLock::new(|| {
     let forms = [
-        r"^[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?$",
+        r"^[-+]?([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]+)?([eE][-+]?[0-9]+)?$|^[-+]?[1-9][0-9]{0,2}(\s[0-9]{3})+,[0-9]+$",
         r"^[-+]?([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]+)?([eE][-+]?[0-9]+)?$",
     ];
     RegexSet::new(forms).expect("the patterns should be sound")
@@ -53,7 +53,9 @@ pub(super) fn with_points(mut rows: Rows, semicolons: bool) -> io::Result<Rows> 
         move |mut row| {
             for &column in &columns {
                 if forms(&row.fields[column])[COMMA] {
-                    row.fields[column] = row.fields[column].replace('.', "").replace(',', ".");
+                    row.fields[column] = row.fields[column]
+                        .replace(|c: char| c == '.' || c.is_whitespace(), "")
+                        .replace(',', ".");
                 }
             }
             row
