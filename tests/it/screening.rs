@@ -51,6 +51,42 @@ fn shards_joined_are_the_single_run() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
+fn the_manuals_recipe_for_gnu_parallel_gives_the_single_run() {
+    let user = User::new();
+    user.write(
+        "library.smi",
+        (1..30)
+            .map(|length| format!("{}O alcohol {length}\n", "C".repeat(length)))
+            .join(""),
+    );
+    let manual = std::fs::read_to_string(root().join("docs/files.md")).unwrap();
+    let recipe = manual
+        .lines()
+        .find(|line| line.contains("| parallel"))
+        .unwrap();
+    let program = std::path::Path::new(env!("CARGO_BIN_EXE_sillage"));
+    let path = format!(
+        "{}:{}",
+        program.parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell
+        .args(["-c", recipe])
+        .env_clear()
+        .env("PATH", path)
+        .env("HOME", user.home.path())
+        .current_dir(user.path(""));
+    assert!(shell.status().unwrap().success());
+    assert_eq!(
+        std::fs::read_to_string(user.path("scores.csv")).unwrap(),
+        user.run(&["predict", "--input", "library.smi", "--format", "csv"])
+            .ok()
+    );
+}
+
+#[test]
 fn filters_and_top_choose_as_sorting_the_whole_would() {
     let user = library();
     let found: [Vec<String>; 2] = user.value(
