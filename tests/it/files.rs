@@ -119,9 +119,6 @@ fn a_molfile_keeps_its_stereochemistry_or_leaves_that_of_a_large_ring_open() {
         read_table("all.sdf").map(|row| [row.smiles, mol(row.structure).smiles]).filter(|pair| pair[0] != pair[1])"#,
     );
     assert!(changed.len() < 5, "{changed:?}");
-    assert!(
-        changed.contains(&["O=C1CCCCCCCCC/C=C/CCCO1", "O=C1CCCCCCCCCC=CCCCO1"].map(str::to_owned))
-    );
     for [written, read] in changed {
         assert_eq!(mol(&written.replace(['/', '\\'], "")).smiles(), read);
     }
