@@ -154,6 +154,20 @@ impl Graph {
         states.into_iter().fold(0, u64::wrapping_add) as u32
     }
 
+    /// The configuration, (E) before (Z), that more double bonds have here than in `other`.
+    pub fn gained_geometry(&self, other: &Self) -> Option<Geometry> {
+        let count = |graph: &Self, geometry: Geometry| {
+            graph
+                .bonds
+                .iter()
+                .filter(|bond| bond.geometry == geometry)
+                .count()
+        };
+        [Geometry::E, Geometry::Z]
+            .into_iter()
+            .find(|&geometry| count(self, geometry) > count(other, geometry))
+    }
+
     /// The graphs that differ from this one in the configuration of one double bond.
     pub fn geometric_isomers(&self) -> Vec<Self> {
         let specified = |&bond: &usize| self.bonds[bond].geometry != Geometry::Unspecified;

@@ -31,18 +31,7 @@ pub enum Change {
 impl Change {
     /// How `neighbor` differs from `base`.
     pub fn between(base: &Molecule, neighbor: &Molecule) -> Result<Self, ChemError> {
-        let count = |molecule: &Molecule, geometry: Geometry| {
-            molecule
-                .graph()
-                .bonds
-                .iter()
-                .filter(|bond| bond.geometry == geometry)
-                .count()
-        };
-        let turned_to = [Geometry::E, Geometry::Z]
-            .into_iter()
-            .find(|&to| count(neighbor, to) > count(base, to));
-        if let Some(geometry) = turned_to
+        if let Some(geometry) = neighbor.graph().gained_geometry(base.graph())
             && base.without_stereo()? == neighbor.without_stereo()?
         {
             return Ok(Self::Geometry(geometry));

@@ -245,9 +245,12 @@ impl Screening<'_> {
         job: &Job,
         mut emit: impl FnMut(&[Scored]) -> Result<(), E>,
     ) -> Result<Tally, E> {
-        let gauge = self.reader.gauge.clone();
-        let stage = job.stage_in("Screening", gauge.size.unwrap_or(0), Unit::Bytes);
-        let (mut tally, mut best, mut place, mut shown) = (Tally::default(), Vec::new(), 0, 0);
+        let stage = job.stage_in(
+            "Screening",
+            self.reader.gauge.size.unwrap_or(0),
+            Unit::Bytes,
+        );
+        let (mut tally, mut best, mut place) = (Tally::default(), Vec::new(), 0);
         let mut batch = self.first.clone();
         while !batch.rows.is_empty() && place < self.wanted.end {
             let mut places = place..;
@@ -287,7 +290,7 @@ impl Screening<'_> {
                 emit(&scored)?;
             }
             stage
-                .advance((gauge.read() - std::mem::replace(&mut shown, gauge.read())) as usize)
+                .advance(self.reader.gauge.progress())
                 .map_err(ModelError::from)?;
             batch = self.reader.batch(BATCH).map_err(ModelError::from)?;
         }

@@ -202,26 +202,13 @@ impl Editor {
         if it.words != TURN && self.outlines.contains(&outline) {
             return Ok(None);
         }
-        let count = |molecule: &Molecule, geometry: Geometry| {
-            molecule
-                .graph()
-                .bonds
-                .iter()
-                .filter(|bond| bond.geometry == geometry)
-                .count()
-        };
-        let gained = |&(geometry, _): &(Geometry, char)| {
-            count(&molecule, geometry) > count(&parent.molecule, geometry)
-        };
-        let makes = [(Geometry::E, 'E'), (Geometry::Z, 'Z')]
-            .into_iter()
-            .find(gained);
+        let makes = molecule.graph().gained_geometry(parent.molecule.graph());
         let mut route = parent.route.clone();
         route.0.push(Edit {
             words: it.words,
             makes: makes
                 .filter(|_| it.either_way || it.words == TURN)
-                .map(|made| made.1),
+                .map(|made| if made == Geometry::E { 'E' } else { 'Z' }),
         });
         Ok(Some((Edited { molecule, route }, outline)))
     }

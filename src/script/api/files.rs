@@ -194,7 +194,7 @@ pub mod functions {
         let stage = context
             .job
             .stage_in("Streaming", reader.gauge.size.unwrap_or(0), Unit::Bytes);
-        let (mut count, mut shown, mut columns) = (0, 0, None);
+        let (mut count, mut columns) = (0, None);
         while let Some(batch) =
             Some(reader.batch(rows).or_throw()?).filter(|batch| !batch.rows.is_empty())
         {
@@ -202,22 +202,14 @@ pub mod functions {
             let made: Dynamic = work.call_within_context(&call, (sound(&batch)?,))?;
             if let Some(writer) = writer.as_mut().filter(|_| !made.is_unit()) {
                 let made = export::table(&made)?;
-                if !made.columns().is_empty()
-                    && *columns.get_or_insert_with(|| made.columns().to_vec()) != made.columns()
-                {
-                    return fail("the closure must give the same columns each time");
+                if !made.columns().is_empty() {
+                    if *columns.get_or_insert_with(|| made.columns().to_vec()) != made.columns() {
+                        return fail("the closure must give the same columns each time");
+                    }
+                    writer.write(&made).or_throw()?;
                 }
-                (!made.columns().is_empty())
-                    .then(|| writer.write(&made))
-                    .transpose()
-                    .or_throw()?;
             }
-            stage
-                .advance(
-                    (reader.gauge.read() - std::mem::replace(&mut shown, reader.gauge.read()))
-                        as usize,
-                )
-                .or_throw()?;
+            stage.advance(reader.gauge.progress()).or_throw()?;
         }
         writer.map(Writer::save).transpose().or_throw()?;
         Ok(count as rhai::INT)

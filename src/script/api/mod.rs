@@ -19,6 +19,7 @@ mod model;
 mod molecule;
 mod output;
 mod picture;
+mod prediction;
 mod pubchem;
 mod scent;
 mod shap;

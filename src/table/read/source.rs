@@ -22,6 +22,7 @@ const MAX_WORKBOOK: u64 = 200 << 20;
 #[derive(Clone, Debug)]
 pub struct Gauge {
     read: Rc<Cell<u64>>,
+    told: u64,
     /// How many there are, unless it is a pipe.
     pub size: Option<u64>,
 }
@@ -30,12 +31,17 @@ impl Gauge {
     pub(super) fn new(size: Option<u64>) -> Self {
         Self {
             read: Rc::default(),
+            told: 0,
             size,
         }
     }
 
-    /// The bytes so far.
-    pub fn read(&self) -> u64 {
+    /// The bytes that were read since this was last asked.
+    pub fn progress(&mut self) -> usize {
+        (self.read() - std::mem::replace(&mut self.told, self.read.get())) as usize
+    }
+
+    fn read(&self) -> u64 {
         self.read.get()
     }
 }

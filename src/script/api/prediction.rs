@@ -1,0 +1,136 @@
+//! Predictions as values of the language.
+
+use itertools::Itertools;
+
+use crate::data::known;
+use crate::model::{Output, Prediction, bundled};
+use crate::script::value::{Field, Value, field};
+use crate::table::{Cell, Table};
+
+pub(super) fn by_label(
+    outputs: &[Output],
+    values: impl IntoIterator<Item = f64>,
+) -> serde_json::Value {
+    outputs
+        .iter()
+        .map(|output| output.label.clone())
+        .zip(values)
+        .collect()
+}
+
+impl Value for Prediction {
+    const NAME: &str = "Prediction";
+
+    fn fields() -> Vec<Field<Self>> {
+        vec![
+            field("molecule", "the molecule", |p: &Self| p.molecule.clone()),
+            field("model", "the model's name", |p: &Self| p.model.to_string()),
+            field(
+                "notes",
+                "the labels that reach their thresholds, the likeliest first",
+                |p: &Self| {
+                    p.notes()
+                        .map(|(output, _)| output.label.clone())
+                        .collect_vec()
+                },
+            ),
+            field("top", "the label with the highest score", |p: &Self| {
+                p.ranked()
+                    .chain(p.numbers())
+                    .next()
+                    .map(|(output, _)| output.label.clone())
+            }),
+            field(
+                "strength",
+                "the score of strength, from 0 to 3, if the model has that label",
+                |p: &Self| p.find_own(bundled::STRENGTH).map(|index| p.scores[index]),
+            ),
+            field(
+                "grade",
+                "the name of the nearest grade, such as \"medium\", of the first grade that the model predicts",
+                |p: &Self| {
+                    p.numbers()
+                        .find_map(|(output, score)| output.level(score).map(str::to_owned))
+                },
+            ),
+            field(
+                "scores",
+                "each label's score; prediction[label] gives one",
+                |p: &Self| by_label(&p.outputs, p.scores.iter().copied()),
+            ),
+            field(
+                "spreads",
+                "for each label, the standard deviation within the ensemble, or ()",
+                |p: &Self| {
+                    p.outputs
+                        .iter()
+                        .map(|output| output.label.clone())
+                        .zip(p.spreads.clone())
+                        .collect::<serde_json::Value>()
+                },
+            ),
+            field(
+                "tenacity",
+                "\"top\", \"heart\" or \"base\", if the model has that label",
+                |p: &Self| {
+                    let index = p.find_own("tenacity")?;
+                    p.outputs[index].level(p.scores[index]).map(str::to_owned)
+                },
+            ),
+            field(
+                "evidence",
+                "a Table of the nearest known odorants, if the data sets are there: name, smiles, similarity, notes, source",
+                |p: &Self| known::evidence(&p.evidence()),
+            ),
+            field(
+                "learned",
+                "whether the model learned from this molecule, stereocentres aside",
+                |p: &Self| {
+                    p.familiarity
+                        .as_ref()
+                        .map(|familiarity| familiarity.learned)
+                },
+            ),
+            field(
+                "in_domain",
+                "whether the molecule is like those that the model learned from",
+                |p: &Self| p.warning().is_none(),
+            ),
+            field("warning", "why it is not, or ()", Self::warning),
+            field(
+                "similarity",
+                "its similarity to the nearest training molecule",
+                |p: &Self| {
+                    p.familiarity
+                        .as_ref()
+                        .map(|familiarity| familiarity.similarity)
+                },
+            ),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        Some(self.table())
+    }
+}
+
+/// A row for each prediction.
+pub(super) fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
+    let mut columns = vec!["smiles".to_owned()];
+    for name in outputs
+        .iter()
+        .map(|output| output.label.as_str())
+        .chain(["warning"])
+    {
+        columns.push(crate::table::free_name(name, &columns));
+    }
+    let row = |p: &Prediction| {
+        let scores = p.scores.iter().map(|&score| Cell::from(score));
+        [Cell::from(&p.molecule)]
+            .into_iter()
+            .chain(scores)
+            .chain([p.warning().into()])
+            .collect_vec()
+    };
+    Table::new(columns, predictions.iter().map(row))
+}
