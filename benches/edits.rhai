@@ -3,11 +3,11 @@
 //     sillage data fetch leffingwell
 //     sillage run benches/edits.rhai [folds]
 //
-// With `folds`, the pairs come from the training split and are scored out of fold.
+// With `folds`, the pairs come from the training split and are scored out of fold, by five graph nets.
 
 let data = dataset("leffingwell");
 let nose = model("scent");
-let rows = if ARGS.get(0) == "folds" { cross_validate(data.train, nose.recipe).predictions() } else { nose.evaluate(data.test).predictions() };
+let rows = if ARGS.get(0) == "folds" { cross_validate(data.train, #{ members: 5 }).predictions() } else { nose.evaluate(data.test).predictions() };
 
 // Each case is a pair of real molecules, one edit apart, and a label that only one of them has.
 let known = #{};

@@ -9,8 +9,8 @@ if ARGS.is_empty {
     table(generated(150).map(|m| #{ smiles: m.smiles, orchard: marked.call(m.has("ester")), gassy: marked.call(m.has("sulfur")) })).save(path);
 }
 
-// So few rows teach a net little. One that starts from the perfumery model knows odorants already.
-let mine = train(path, #{ start: "perfumery" });
+// So few rows teach a net little. One that starts from the scent model knows odorants already.
+let mine = train(path, #{ start: "scent" });
 show(mine.validation);
 mine.save("panel.safetensors");
 

@@ -8,7 +8,7 @@ show(design("gamma-nonalactone", #{ more: "peach", less: "coconut", keep: "lacto
 
 // Citral's lemon for bleach, where an aldehyde does not last. The first answer is the one that the trade
 // found, and later gave up for its toxicology, of which the model knows nothing.
-show(design("citral", #{ avoid: "aldehyde", hold: 0.8, count: 3, model: "perfumery" }));
+show(design("citral", #{ avoid: "aldehyde", hold: 0.8, count: 3 }));
 
 // A replacement need not be made: what is known already that smells like Lilial, without the aldehyde?
 smells_like("Lilial", #{ avoid: "aldehyde", count: 5 })

@@ -14,7 +14,7 @@ fn report(subject, path) {
 /// report("coconut", "coconut.html")
 /// ```
 fn report(subject, path, options) {
-    expect_options(options, `report(subject, path, #{ model: "perfumery" })`);
+    expect_options(options, `report(subject, path, #{ length: "short" })`);
     if !path.to_lower().ends_with(".html") {
         throw `a report is an HTML page: end its name in .html`;
     }
@@ -41,5 +41,9 @@ private fn profile(molecule, options) {
 }
 
 private fn is_scent(name, chosen) {
-    if chosen == () { name in model("scent").labels || name in model("perfumery").labels } else { name in model(chosen).labels }
+    // "vanillin" is a molecule, though some sources use it for the note vanilla.
+    let nose = model(chosen ?? "scent");
+    if name in nose.labels { return true; }
+    try { mol(name); return false; } catch {}
+    nose.label(name) != ()
 }

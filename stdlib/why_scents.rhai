@@ -10,7 +10,7 @@ fn why_scents() {
 /// why_scents(#{ labels: ["smoky", "musk"], length: "short" })
 /// ```
 fn why_scents(options) {
-    expect_options(options, `why_scents(#{ model: "perfumery" })`);
+    expect_options(options, `why_scents(#{ length: "short" })`);
     let nose = model(options.remove("model") ?? model_for(options.get("labels")));
     let style = options.take_style();
     let scents = nose.explain_scents(options);

@@ -61,6 +61,14 @@ pub enum Command {
     },
     /// Say what molecules smell of, and how strongly
     Predict(Predict),
+    /// Show a material's card: its names, what is recorded of it, and what is predicted
+    About {
+        /// A SMILES, a SELFIES, a name or a CAS number
+        molecule: String,
+        /// Write an HTML page with a drawing instead
+        #[arg(long, value_name = "FILE")]
+        report: Option<String>,
+    },
     /// Say why a molecule has a note, and what would change that
     Explain(Explain),
     /// Say what makes molecules smell of a scent

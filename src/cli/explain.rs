@@ -1,10 +1,10 @@
-//! `sillage explain` and `sillage scent`.
+//! `sillage about`, `sillage explain` and `sillage scent`.
 
 use std::sync::Arc;
 
 use rhai::{Dynamic, Map};
 use sillage_core::Context;
-use sillage_core::identity::resolve;
+use sillage_core::identity::{identify, resolve};
 use sillage_core::model::Model;
 use sillage_core::verbs::{ScentRequest, WhyOptions};
 use sillage_report::text::{Llm, Narrated, Style};
@@ -45,6 +45,21 @@ fn deliver(
         None => script::show(&result, format, None, &Stdout).map_err(plain)?,
     }
     Ok(())
+}
+
+/// Shows the card of a material.
+pub fn about(
+    text: &str,
+    report: Option<String>,
+    format: Format,
+    context: &Context,
+) -> Result<(), Failure> {
+    deliver(
+        Dynamic::from(context.about(identify(text)?)?),
+        report,
+        format,
+        context,
+    )
 }
 
 /// Says why a molecule has a note.

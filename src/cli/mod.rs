@@ -85,6 +85,9 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             session.run(&file.to_string_lossy(), &code, format, None)?;
         }
         (Some(Command::Predict(request)), _) => return predict::run(request, given, &context),
+        (Some(Command::About { molecule, report }), _) => {
+            explain::about(&molecule, report, format, &context)?
+        }
         (Some(Command::Explain(request)), _) => explain::molecule(request, format, &context)?,
         (Some(Command::Scent(request)), _) => explain::scent(request, format, &context)?,
         (Some(Command::Completions { shell }), _) => {

@@ -8,7 +8,7 @@ use sillage_core::Context;
 use sillage_core::data::{FileOptions, MoleculeColumns};
 use sillage_core::host::files;
 use sillage_core::model::screen::{self, Scored, Screen};
-use sillage_core::model::{Model, Panel};
+use sillage_core::model::{Model, Panel, Prediction};
 use sillage_core::table::{Row, Sheet};
 use sillage_core::verbs::Smell;
 use sillage_report::{Block, Format, View, screening, write};
@@ -131,14 +131,12 @@ fn typed(
 
 /// A prediction for reading, and how its molecule was understood.
 fn blocks(scored: &Scored, context: &Context) -> Vec<Block> {
-    let read_as = scored
-        .read_as
-        .iter()
-        .map(|read_as| Block::Aside(format!("Read as {read_as}.")));
+    let smell = |prediction: &Prediction| {
+        Smell::new(prediction.clone(), context).read_as(scored.read_as.clone())
+    };
     scored
         .result
         .iter()
-        .flat_map(|prediction| Smell::new(prediction.clone(), context).blocks())
-        .chain(read_as)
+        .flat_map(|prediction| smell(prediction).blocks())
         .collect()
 }

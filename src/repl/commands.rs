@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use sillage_base::suggest::{excerpt, hint};
+use sillage_core::data::words;
 use sillage_core::host::files;
 use sillage_core::model::bundled;
 use sillage_report::Block;
@@ -12,8 +13,13 @@ use crate::script::Session;
 use crate::script::complete::{self, Offer, Vocabulary};
 
 /// Each command's name, its argument, and what it does.
-const COMMANDS: [(&str, &str, &str); 10] = [
+const COMMANDS: [(&str, &str, &str); 11] = [
     ("smell", "MOLECULE", "says what it smells of"),
+    (
+        "about",
+        "MOLECULE",
+        "shows its card: names, records and predictions",
+    ),
     ("why", "MOLECULE [LABEL]", "says why"),
     ("draw", "MOLECULE", "draws it"),
     ("scent", "LABEL", "says what makes molecules smell of it"),
@@ -71,7 +77,7 @@ fn molecule_and_label(text: &str) -> (&str, Option<&str>) {
     // What follows the longest name is meant for a label, however it is spelled.
     let rank = |&(molecule, label): &(&str, &str)| {
         (
-            labels.iter().any(|known| known.eq_ignore_ascii_case(label)),
+            words::find(labels.iter().map(String::as_str), label).is_some(),
             is_molecule(molecule),
         )
     };
@@ -174,7 +180,9 @@ pub fn complete(line: &str, vocabulary: &Vocabulary) -> Offer {
         None => ("", 0),
     };
     match name {
-        ":smell" | ":draw" => Offer::of(line, start, complete::molecules(&line[start..])),
+        ":smell" | ":about" | ":draw" => {
+            Offer::of(line, start, complete::molecules(&line[start..]))
+        }
         ":why" => match Offer::of(line, start, complete::molecules(&line[start..])) {
             none if none.words.is_empty() => Offer::of(
                 line,

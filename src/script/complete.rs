@@ -229,7 +229,7 @@ impl Vocabulary {
             ([.., ","], Some("why" | "lime" | "counterfactuals" | "shap" | "importance")) => {
                 (bundled::labels(), false)
             }
-            ([.., "("], Some("mol" | "smell" | "why" | "draw" | "predict")) => {
+            ([.., "("], Some("mol" | "about" | "smell" | "why" | "draw" | "predict")) => {
                 (molecules(typed), false)
             }
             _ => ([molecules(typed), bundled::labels()].concat(), false),

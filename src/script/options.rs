@@ -75,6 +75,17 @@ impl Options {
         branch.finish().map(|()| found)
     }
 
+    /// Reads `own` options, which ours have no say in.
+    pub fn apart<T: Default + Serialize + DeserializeOwned>(&self, own: Map) -> Outcome<T> {
+        let mut options = Self {
+            given: own,
+            known: Vec::new(),
+            seed: self.seed,
+        };
+        let taken = options.take()?;
+        options.finish().map(|()| taken)
+    }
+
     /// Whether an option is given and not yet taken.
     pub fn has(&self, name: &str) -> bool {
         self.given.contains_key(name)

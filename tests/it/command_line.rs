@@ -16,9 +16,9 @@ fn predict_keeps_every_row_in_its_place() {
     let sheet = Sheet::parse("out", &run.ok(), b',').unwrap();
     assert_eq!(
         sheet.columns[..5],
-        ["id", "SMILES", "green", "smiles", "alcoholic"]
+        ["id", "SMILES", "green", "smiles", "acetic"]
     );
-    assert_eq!(sheet.columns.len(), 3 + 1 + 113 + 3 + 1);
+    assert_eq!(sheet.columns.len(), 3 + 1 + 211 + 3 + 1);
     let column = |name: &str| {
         let index = sheet
             .columns

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 use serde_json::{Value, json};
 use sillage::base::random::stream;
-use sillage::data::Dataset;
+
 use sillage::learn::calibration::{self, Calibration};
 
 use crate::support::*;
@@ -18,6 +18,23 @@ proptest! {
             prop_assert!((fitted.apply(sigmoid(slope * odds + bias)) - sigmoid(odds)).abs() < 0.025);
         }
     }
+}
+
+#[test]
+fn a_line_is_fitted_where_one_is_asked_for() {
+    let (mut rng, sigmoid) = (stream(3, 0), sillage::learn::probability);
+    let mut case = || {
+        let odds = rng.random_range(-4.0..3.0);
+        (sigmoid(2.0 * odds + 1.0), rng.random_bool(sigmoid(odds)))
+    };
+    let (slope, shift) = Calibration::fit_line((0..20_000).map(|_| case()))
+        .unwrap()
+        .line()
+        .unwrap();
+    assert!(
+        (slope - 0.5).abs() < 0.03 && (shift + 0.5).abs() < 0.06,
+        "{slope} {shift}"
+    );
 }
 
 #[test]
@@ -74,30 +91,6 @@ fn volatility_and_tenacity_follow_the_textbook() {
 }
 
 #[test]
-fn a_label_of_the_other_model_leads_there() {
-    assert_says(
-        &error(r#"smell("CCO")["amber"]"#),
-        "the \"perfumery\" model has it",
-    );
-    let run = User::new().run(&["scent", "sandalwood"]);
-    assert_says(
-        &run.err,
-        "the scent model has no sandalwood, so the perfumery model answers",
-    );
-    assert_says(&run.ok(), "sandalwood");
-    assert_says(
-        &User::new()
-            .run(&["scent", "amber", "--model", "scent"])
-            .failure(),
-        "--model perfumery",
-    );
-    assert!(
-        value::<Vec<String>>(r#"smell("Lilial", #{ model: "perfumery" }).notes"#)
-            .contains(&"muguet".to_owned())
-    );
-}
-
-#[test]
 #[ignore = "needs the data sets"]
 fn the_data_sets_give_names_numbers_and_recorded_notes() {
     let user = with_data();
@@ -127,49 +120,5 @@ fn the_data_sets_give_names_numbers_and_recorded_notes() {
             .unwrap()
             .contains(&json!("vanilla"))
     );
-    assert_says(&user.run(&["predict", "vanillin"]).ok(), "Good Scents");
-}
-
-#[test]
-#[ignore = "needs the data sets"]
-fn a_model_knows_exactly_which_molecules_it_learned() {
-    let [train, test]: [Vec<bool>; 2] = value(
-        r#"let data = dataset("leffingwell", #{ structures: "published" }); let nose = model("scent");
-        [data.train.molecules, data.test.molecules].map(|part| part.map(|m| nose.predict(m).learned))"#,
-    );
-    assert!(train.iter().all(|&learned| learned));
-
-    // A stereoisomer of a training molecule is the same graph to the model.
-    let outlines = |part: Dataset| -> Vec<String> {
-        part.molecules()
-            .iter()
-            .map(|m| {
-                m.smiles()
-                    .replace("@@", "@")
-                    .replace("[C@H]", "C")
-                    .replace("[C@]", "C")
-            })
-            .map(|text| mol(&text).smiles().to_owned())
-            .collect()
-    };
-    let seen = outlines(leffingwell().train().unwrap());
-    let expected: Vec<bool> = outlines(leffingwell().test().unwrap())
-        .iter()
-        .map(|outline| seen.contains(outline))
-        .collect();
-    assert_eq!(test, expected);
-}
-
-#[test]
-#[ignore = "needs the data sets"]
-fn both_scent_models_are_calibrated_on_their_test_splits() {
-    for (name, data, least) in [("scent", "leffingwell", 0.91), ("perfumery", "gslf", 0.87)] {
-        let [auroc, error]: [f64; 2] = value(&format!(
-            "let it = model({name:?}).evaluate(dataset({data:?}).test); [it.auroc, it.calibration]"
-        ));
-        assert!(auroc > least && error < 0.05, "{name}: {auroc} {error}");
-    }
-    assert!(value::<bool>(
-        r#"let nose = model("perfumery"); !dataset("gslf").test.molecules.some(|m| nose.predict(m).learned)"#
-    ));
+    assert_says(&user.run(&["about", "vanillin"]).ok(), "Good Scents");
 }

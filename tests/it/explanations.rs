@@ -192,7 +192,7 @@ fn a_closure_that_fails_is_named_as_the_cause() {
     );
     assert_says(
         &error(r#"model("scent").lime("CCO")"#),
-        "has 113 labels: name one",
+        "has 211 labels: name one, such as \"fruity\"",
     );
 }
 

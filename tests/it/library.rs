@@ -56,7 +56,7 @@ fn the_library_the_language_and_the_command_line_give_one_answer() {
     let amber = context
         .why_scent(Some("amber"), ScentRequest::default())
         .unwrap();
-    assert_eq!(amber.model, "perfumery");
+    assert_eq!(amber.model, "scent");
 }
 
 #[test]

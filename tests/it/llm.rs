@@ -9,11 +9,11 @@ use crate::server::{Request, Server, response};
 use crate::support::*;
 
 const KEY: &str = "sk-0123456789abcdef";
-const FAITHFUL: &str = "Macrocycles, found in half of these materials, strengthen the musk note.";
+const FAITHFUL: &str = "Macrocycles, found in 35% of these materials, strengthen the musk note, whereas a straight tail of 5+ carbons weakens it.";
 const FLIPPED: &str = "A large ring weakens the musk note.";
 
 fn reply(text: &str) -> String {
-    json!({"sentences": [{"text": text, "states": [{"finding": "F1", "direction": "raises"}]}]})
+    json!({"sentences": [{"text": text, "states": [{"finding": "F1", "direction": "raises"}, {"finding": "F2", "direction": "lowers"}]}]})
         .to_string()
 }
 
@@ -48,7 +48,7 @@ fn user_of(server: &Server) -> User {
         .with("SILLAGE_LLM_KEY", KEY)
 }
 
-/// The short summary of musk, whose one finding is the large ring.
+/// The short summary of musk, whose findings are a large ring and, against it, a straight tail.
 fn musk(user: &User) -> Value {
     let run = user.run(&["scent", "musk", "--length", "short", "--format", "json"]);
     assert!(!format!("{run:?}").contains(KEY), "{run:?}");

@@ -3,6 +3,7 @@
 //! The ignored tests are the second tier: `make test-full` runs them.
 #![allow(clippy::unwrap_used)]
 
+mod cards;
 mod cells;
 mod command_line;
 mod data;
@@ -31,12 +32,14 @@ mod pictures;
 mod prompt;
 mod pubchem;
 mod saving;
+mod scent_model;
 mod scents;
 mod screening;
 mod scripts;
 mod selfies;
 mod server;
 mod shap;
+mod sources;
 mod strength;
 mod support;
 mod tuning;

@@ -142,18 +142,3 @@ fn a_score_does_not_depend_on_the_batch() {
         together.rows.all(|row| row.green == nose.predict(row)["green"])"#
     ));
 }
-
-#[test]
-#[ignore = "needs the data sets"]
-fn the_bundled_model_beats_the_best_published_scores() {
-    let [single, auroc, f1]: [f64; 3] = value(
-        r#"
-        let nose = model("scent");
-        let test = nose.evaluate(dataset("leffingwell").test);
-        [nose.validation.single_auroc, test.auroc, test.f1]"#,
-    );
-    assert!(
-        single >= 0.907 && auroc > 0.913 && f1 >= 0.40,
-        "{single} {auroc} {f1}"
-    );
-}

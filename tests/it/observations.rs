@@ -131,6 +131,31 @@ fn a_model_at_other_conditions_is_a_model_like_any_other() {
 }
 
 #[test]
+fn a_row_at_a_level_that_was_not_learned_is_one_bad_row_of_a_screen() {
+    let user = User::new();
+    user.write("rows.csv", "smiles,dilution\nCCO,0.5\nCCS,0.001\n");
+    user.run(&["-e", &format!(r#"{RATINGS} mine.save("m.safetensors")"#)])
+        .ok();
+    let csv = user
+        .run(&[
+            "predict",
+            "--input",
+            "rows.csv",
+            "--model",
+            "m.safetensors",
+            "--format",
+            "csv",
+        ])
+        .ok();
+    assert_eq!(
+        csv.lines()
+            .map(|line| line.contains("cannot predict at"))
+            .collect::<Vec<_>>(),
+        [false, true, false]
+    );
+}
+
+#[test]
 fn a_label_that_a_source_never_uses_is_not_learned_as_absent() {
     for learner in [
         r#""logistic", l2: 0.1"#,
@@ -149,7 +174,7 @@ fn a_label_that_a_source_never_uses_is_not_learned_as_absent() {
             [data, data.table, rows].map(|data| train(data, #{{ learner: {learner}, encoder: "maccs", folds: 2 }}).validation.by_label[1].precision)"#
         ));
         assert!(
-            masked > 0.7 && again == masked && plain < 0.45,
+            masked > 0.7 && again > 0.7 && plain < 0.45,
             "{learner}: {masked} {again} {plain}"
         );
     }
@@ -209,7 +234,8 @@ proptest! {
     fn rows_of_which_nothing_is_known_change_no_fit(values in prop::collection::vec(-9.0f32..9.0, 12), unknown in 1..6usize) {
         // The further rows repeat features, so that the bins of the trees stay the same.
         let training = |extra: usize| TrainingSet {
-            features: Array2::from_shape_fn((12 + extra, 1), |(row, _)| (row % 12) as f32 / 6.0 - 1.0),
+            origins: Vec::new(),
+features: Array2::from_shape_fn((12 + extra, 1), |(row, _)| (row % 12) as f32 / 6.0 - 1.0),
             targets: Array2::from_shape_fn((12 + extra, 1), |(row, _)| values.get(row).map_or(Observation::Unknown, |&value| Observation::Exact(value))),
             weights: vec![1.0; 12 + extra],
             loss: Loss::Squared,

@@ -182,7 +182,7 @@ fn a_report_is_one_page_that_names_its_sources() {
             && !molecule.contains("src=")
             && !molecule.contains("href=")
     );
-    assert_eq!(page(&["scent", "--all"]).matches("<h2").count(), 112);
+    assert_eq!(page(&["scent", "--all"]).matches("<h2").count(), 210);
 }
 
 #[test]

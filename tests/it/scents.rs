@@ -1,11 +1,13 @@
 //! The explanations of whole scents.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use serde_json::Value;
 use sillage::base::Job;
 use sillage::chem::{Pattern, groups};
 use sillage::explain::{Scent, ScentOptions, bundled_scents};
-use sillage::model::bundled;
+use sillage::model::{Model, bundled};
 use sillage::report::text::{self, Citation, Direction, Length, Reply, Sentence, Style, Subject};
 
 use crate::support::*;
@@ -13,7 +15,12 @@ use crate::support::*;
 const STALE: &str = "the bundled explanations are stale: run scripts/explain_scents.rhai";
 
 fn scents() -> &'static [Scent] {
-    bundled_scents(&*bundled::open("scent").unwrap(), &ScentOptions::default()).expect(STALE)
+    static SCENTS: LazyLock<Vec<Scent>> = LazyLock::new(|| {
+        let model = bundled::open("scent").unwrap();
+        let all = (0..model.outputs().len()).collect_vec();
+        bundled_scents(&*model, &all, &ScentOptions::default()).expect(STALE)
+    });
+    &SCENTS
 }
 
 /// The scents whose rule in `file` the bundled explanations miss, and the number of rules.
@@ -66,9 +73,8 @@ fn the_bundled_explanations_belong_to_the_bundled_model_and_groups() {
 #[test]
 #[ignore = "needs the data sets"]
 fn the_bundled_explanations_are_what_the_method_gives() {
-    let fresh: Vec<Scent> = value(
-        r#"model("scent").explain_scents(#{ data: "leffingwell", labels: ["coconut", "sour"] })"#,
-    );
+    let fresh: Vec<Scent> =
+        value(r#"model("scent").explain_scents(#{ data: "scents", labels: ["mossy", "radish"] })"#);
     for fresh in fresh {
         let old = scents()
             .iter()
@@ -94,7 +100,7 @@ fn the_page_of_scents_is_what_the_command_writes_without_data() {
         User::new().run(&["scent", "--all"]).ok() == page,
         "docs/scents.md is stale"
     );
-    assert_eq!(page.matches("\n## ").count(), 112);
+    assert_eq!(page.matches("\n## ").count(), scents().len() - 1);
 }
 
 #[test]
@@ -102,7 +108,7 @@ fn all_scents_come_as_csv_and_json_too() {
     let user = User::new();
     let csv = user.run(&["scent", "--all", "--format", "csv"]).ok();
     assert!(csv.starts_with("label,text,writer,note,raises,lowers,"));
-    assert_eq!(csv.lines().count(), 113);
+    assert_eq!(csv.lines().count(), scents().len());
     let json: Value =
         serde_json::from_str(&user.run(&["scent", "--all", "--format", "json"]).ok()).unwrap();
     let musk = json["scents"]

@@ -97,7 +97,7 @@ fn filters_and_top_choose_as_sorting_the_whole_would() {
     );
     assert_eq!((found[0].len(), &found[0]), (150, &found[1]));
     assert_says(
-        &screen(&user, &["--filter", "frooty>0.5"]).failure(),
+        &screen(&user, &["--filter", "fruty>0.5"]).failure(),
         "fruity",
     );
     assert_says(&screen(&user, &["--top", "3"]).failure(), "--by");

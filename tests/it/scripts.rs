@@ -16,14 +16,10 @@ const SMALLER: [(&str, &str); 6] = [
 
 /// Each script, its arguments, and the files that it writes.
 const SCRIPTS: [(&str, &[&str], &[&str]); 7] = [
-    (
-        "explain_scents",
-        &["scent", "."],
-        &["scent.explanations.json"],
-    ),
+    ("explain_scents", &["."], &["scent.explanations.json"]),
     ("scent_paper", &[], &["scent_paper.html"]),
+    ("score_gslf", &[], &[]),
     ("strength_paper", &[], &["strength_paper.html"]),
-    ("train_perfumery", &["m.safetensors"], &["m.safetensors"]),
     (
         "train_physical",
         &["."],

@@ -24,6 +24,7 @@ fn training(features: Array2<f32>, targets: Array2<f32>) -> TrainingSet {
         features,
         targets: targets.mapv(sillage::learn::Observation::Exact),
         loss: Loss::Squared,
+        origins: Vec::new(),
     }
 }
 

@@ -19,13 +19,13 @@ fn a_sugar_is_odorless_and_a_thiol_is_strong() {
     let user = User::new();
     assert_says(
         &user.run(&["predict", "CCC(C)CS"]).ok(),
-        "strength    high (2.",
+        "strength    predicted high (2.",
     );
     let header = |arguments: &[&str]| {
         user.run(&[&["predict", "CCO", "--format", "csv"], arguments].concat())
             .ok()
     };
-    assert_says(&header(&[]), ",woody,strength,volatility,tenacity,error\n");
+    assert_says(&header(&[]), ",ylang,strength,volatility,tenacity,error\n");
     assert_says(
         &header(&["--model", "strength"]),
         "input,smiles,strength,error\n",

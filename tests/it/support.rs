@@ -229,7 +229,7 @@ pub fn data_folder() -> PathBuf {
     Settings::load().unwrap().data
 }
 
-/// As it was published, which is what the bundled model learned from.
+/// As it was published.
 pub fn leffingwell() -> &'static Dataset {
     static DATA: LazyLock<Dataset> = LazyLock::new(|| {
         data::load(

@@ -54,6 +54,20 @@ pub fn figure(number: f64) -> String {
     format!("{number:.*}", decimals as usize)
 }
 
+/// A positive number with two significant digits: "0.046", "1200" or "3.1e-5".
+pub fn significant(number: f64) -> String {
+    let power = number.log10().floor();
+    if !(-4.0..4.0).contains(&power) {
+        return format!("{number:.1e}");
+    }
+    let step = 10f64.powf(power - 1.0);
+    format!(
+        "{:.*}",
+        (1.0 - power).max(0.0) as usize,
+        (number / step).round() * step
+    )
+}
+
 /// The text with a capital, to start a sentence.
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();

@@ -155,6 +155,25 @@ impl Molecule {
         Self::from_smiles(&self.smiles().replace('@', ""))
     }
 
+    /// Its mirror image, which is itself unless it is chiral.
+    pub fn mirrored(&self) -> Result<Self, ChemError> {
+        let pieces: Vec<String> = self
+            .smiles()
+            .split("@@")
+            .map(|piece| piece.replace('@', "@@"))
+            .collect();
+        Self::from_smiles(&pieces.join("@"))
+    }
+
+    /// A sum of its Morgan identifiers. Stereoisomers share it, few other molecules do, and unlike a
+    /// canonical SMILES it is the same in every version of RDKit.
+    pub fn outline(&self) -> u32 {
+        let features = self.fingerprint().features().iter();
+        features
+            .map(|feature| feature.id.wrapping_mul(feature.count))
+            .fold(0, u32::wrapping_add)
+    }
+
     /// Whether the two differ at most in their stereochemistry.
     pub fn is_stereoisomer_of(&self, other: &Self) -> bool {
         self == other

@@ -170,7 +170,47 @@ impl Sketch {
 
     /// Takes away the branch that starts at `first`, seen from `anchor`.
     pub fn prune(&mut self, anchor: usize, first: usize) -> &mut Self {
-        self.bond(anchor, first, 0);
+        self.bond(anchor, first, 0).erase(first, anchor)
+    }
+
+    /// Puts a branch of `donor` in place of one of its own. Each is given as for [`prune`](Self::prune), by
+    /// the two atoms of a single bond.
+    pub fn graft(
+        &mut self,
+        [anchor, first]: [usize; 2],
+        donor: &Self,
+        branch: [usize; 2],
+    ) -> &mut Self {
+        let offset = self.sites.len();
+        let moved = |site: &Site| Site {
+            links: site
+                .links
+                .iter()
+                .map(|&(atom, order)| (atom + offset, order))
+                .collect(),
+            ..site.clone()
+        };
+        self.sites.extend(donor.sites.iter().map(moved));
+        self.configurations.extend(
+            donor
+                .configurations
+                .iter()
+                .map(|&(ends, cis)| (ends.map(|end| end + offset), cis)),
+        );
+        let [stump, scion] = branch.map(|atom| atom + offset);
+        for (atom, old, new) in [
+            (anchor, first, scion),
+            (scion, stump, anchor),
+            (first, anchor, stump),
+            (stump, scion, first),
+        ] {
+            self.redirect(atom, old, new);
+        }
+        self.erase(first, anchor)
+    }
+
+    /// Takes away all that is connected with `first`, which spoils the sketch if that includes `anchor`.
+    fn erase(&mut self, first: usize, anchor: usize) -> &mut Self {
         let mut waiting = vec![first];
         while let Some(atom) = waiting.pop() {
             if !std::mem::replace(&mut self.sites[atom].gone, true) {

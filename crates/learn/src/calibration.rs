@@ -38,6 +38,28 @@ impl Calibration {
     /// Fits held-out scores to the truth, by Newton's method. Scores that know nothing have no
     /// calibration that keeps their order.
     pub fn fit(cases: impl IntoIterator<Item = (f64, bool)>) -> Option<Self> {
+        Some(Self(Self::newton(cases, terms))).filter(Self::keeps_order)
+    }
+
+    /// The same with `a = b`, which is Platt's method: the log-odds are scaled and shifted, so a net can do it
+    /// in its last layer.
+    pub fn fit_line(cases: impl IntoIterator<Item = (f64, bool)>) -> Option<Self> {
+        let [slope, _, shift] = Self::newton(cases, |score| {
+            let [up, down, one] = terms(score);
+            [up + down, 0.0, one]
+        });
+        Some(Self([slope, slope, shift])).filter(Self::keeps_order)
+    }
+
+    /// Its slope and its shift, if it is such a line.
+    pub fn line(&self) -> Option<(f64, f64)> {
+        (self.0[0] == self.0[1]).then_some((self.0[0], self.0[2]))
+    }
+
+    fn newton(
+        cases: impl IntoIterator<Item = (f64, bool)>,
+        terms: fn(f64) -> [f64; 3],
+    ) -> [f64; 3] {
         let cases = cases
             .into_iter()
             .map(|(score, has)| (terms(score), f64::from(has)))
@@ -70,7 +92,7 @@ impl Calibration {
             }
         }
         // Rounded, so that the last bits of a platform's logarithm do not reach a model file.
-        Some(Self(at.map(|value| (value * 1e6).round() / 1e6))).filter(Self::keeps_order)
+        at.map(|value| (value * 1e6).round() / 1e6)
     }
 
     /// Whether a higher score always stays higher.

@@ -22,7 +22,7 @@ pub mod trees;
 pub mod tune;
 
 pub use observation::Observation;
-pub use training_set::{Loss, TrainingSet};
+pub use training_set::{Loss, Origin, TrainingSet};
 
 /// A learner's setting is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -15,8 +15,20 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// The first and second derivatives of the loss with respect to `output`. An unknown target is
-    /// masked, and a bound costs nothing while it is met.
+    /// The derivative of the loss with respect to `output`. An unknown target is masked, and a bound costs
+    /// nothing while it is met.
+    pub fn error(self, output: f32, target: Observation<f32>) -> f32 {
+        let predicted = match self {
+            _ if target == Observation::Unknown => return 0.0,
+            Self::Squared => output,
+            Self::Logistic => super::sigmoid(output),
+        };
+        target
+            .target_for(predicted)
+            .map_or(0.0, |target| predicted - target)
+    }
+
+    /// The same in double precision, with the second derivative.
     pub fn slopes(self, output: f64, target: Observation<f32>) -> (f64, f64) {
         let (predicted, curvature) = match self {
             _ if target == Observation::Unknown => return (0.0, 0.0),
@@ -31,6 +43,17 @@ impl Loss {
     }
 }
 
+/// What a case is about, and who observed it. Subjects and sources are counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Origin {
+    /// Cases of one subject have the same inputs.
+    pub subject: usize,
+    /// A source has at most one case of a subject.
+    pub source: usize,
+    /// How much the source counts against the others.
+    pub weight: f32,
+}
+
 /// Cases to learn from. Every number is finite.
 #[derive(Clone, Debug)]
 pub struct TrainingSet {
@@ -42,11 +65,13 @@ pub struct TrainingSet {
     pub weights: Vec<f32>,
     /// What the targets are.
     pub loss: Loss,
+    /// One for each case if there are several sources, and otherwise none.
+    pub origins: Vec<Origin>,
 }
 
 impl TrainingSet {
     /// For each task, the weighted sum of its known targets and the sum of their weights.
-    fn weighted_sums(&self) -> impl Iterator<Item = (f64, f64)> {
+    pub(crate) fn weighted_sums(&self) -> impl Iterator<Item = (f64, f64)> {
         self.targets.columns().into_iter().map(|targets| {
             let known = izip!(targets, &self.weights)
                 .filter_map(|(target, &weight)| Some((target.value()?, f64::from(weight))));

@@ -20,7 +20,9 @@ impl Layout {
             let attached = |before: &Block| {
                 matches!(
                     (before, block),
-                    (Block::Heading(_), _) | (_, Block::Aside(_))
+                    (Block::Heading(_), _)
+                        | (_, Block::Aside(_))
+                        | (Block::Caution(_), Block::Caution(_))
                 )
             };
             if let Some(before) = index.checked_sub(1).map(|before| blocks[before]) {

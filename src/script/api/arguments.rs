@@ -6,7 +6,7 @@ use sillage_base::Job;
 use sillage_chem::Molecule;
 use sillage_core::Context;
 use sillage_core::data::{Dataset, Library, MoleculeColumns};
-use sillage_core::identity::resolve;
+use sillage_core::identity::{Material, identify, resolve};
 use sillage_core::table::{Sheet, Table};
 
 use crate::script::types::kind;
@@ -36,6 +36,18 @@ pub fn molecule(value: &Dynamic) -> Outcome<Molecule> {
             "expected a molecule, or its SMILES or name in a string, not {}",
             kind(value)
         )),
+    }
+}
+
+/// The same, with what else a name says.
+pub fn material(value: &Dynamic) -> Outcome<Material> {
+    match value.as_immutable_string_ref() {
+        Ok(text) => identify(&text).or_throw(),
+        Err(_) => Ok(Material {
+            molecule: molecule(value)?,
+            grade: Default::default(),
+            read_as: None,
+        }),
     }
 }
 

@@ -1,7 +1,8 @@
 //! Data sets.
 
-use rhai::Map;
+use itertools::Itertools;
 use rhai::plugin::*;
+use rhai::{Array, Map};
 use serde::{Deserialize, Serialize};
 use sillage_base::random::DEFAULT_SEED;
 use sillage_core::Context;
@@ -11,6 +12,7 @@ use sillage_core::table::Sheet;
 use super::arguments;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
+use crate::script::values::AnyTable;
 use crate::script::{OrThrow, Outcome, export};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +29,38 @@ pub fn read(source: &Dynamic, options: &mut Options, context: &Context) -> Outco
     };
     match source.read_lock::<Dataset>() {
         Some(data) if wanted == LoadOptions::default() => Ok(data.clone()),
-        _ if source.is_string() => context.dataset(&source.to_string(), &wanted).or_throw(),
+        _ if is_list_of_sources(source) => {
+            let read = |one: &Dynamic| match one.read_lock::<Dataset>() {
+                Some(data) => Ok(data.clone()),
+                None => load(one, &wanted, context),
+            };
+            let parts: Vec<Dataset> = source
+                .clone()
+                .cast::<Array>()
+                .iter()
+                .map(read)
+                .try_collect()?;
+            let name = parts
+                .iter()
+                .map(|part| part.name().replace(',', ""))
+                .join(" + ");
+            Dataset::combine(&name, &parts, &context.job).or_throw()
+        }
+        _ => load(source, &wanted, context),
+    }
+}
+
+/// Whether it is an array of data sets, Tables, names or paths. An array of maps is rows.
+fn is_list_of_sources(source: &Dynamic) -> bool {
+    let is_source = |one: &Dynamic| one.is_string() || one.is::<Dataset>() || one.is::<AnyTable>();
+    source
+        .read_lock::<Array>()
+        .is_some_and(|all| !all.is_empty() && all.iter().all(is_source))
+}
+
+fn load(source: &Dynamic, wanted: &LoadOptions, context: &Context) -> Outcome<Dataset> {
+    match source {
+        _ if source.is_string() => context.dataset(&source.to_string(), wanted).or_throw(),
         _ => data::gather(
             "your table",
             &Sheet::of("the table", &export::table(source)?),
@@ -68,10 +101,12 @@ impl Default for Likeness {
 
 #[export_module]
 pub mod functions {
-    /// A public data set by its name ("leffingwell", "gslf", "strength", "keller", "volatility",
-    /// "tenacity" or "known"), or your own from a file or a Table. That has a column of molecules, and
+    /// A public data set by its name ("scents", "leffingwell", "gslf", "strength", or another that
+    /// `sillage data list` shows), or your own from a file or a Table. That has a column of molecules, and
     /// a `labels` column, a column of yes and no for each label, a `strength` column or the one that
     /// `target` names. `sillage data fetch` downloads the public ones.
+    ///
+    /// An array of those is one data set of several sources, in which synonyms are merged.
     ///
     /// - `column` (found): the column of molecules
     /// - `sheet` (the one with molecules): the sheet of a workbook

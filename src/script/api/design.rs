@@ -96,7 +96,7 @@ pub mod functions {
     /// - `keep` (none): a SMARTS or a group, or an array of them, that each must have
     /// - `avoid` (none): the same, that each must lack
     /// - `count` (10): the most to give
-    /// - `model` ("perfumery"): a model, or its name or path
+    /// - `model` ("scent"): a model, or its name or path
     ///
     /// ```rhai
     /// smells_like("Lilial", #{ avoid: ["aldehyde", "acetal", "imine"], count: 3 })
@@ -113,7 +113,7 @@ pub mod functions {
         let (given, library) = (options.take_value("model"), options.take_value("library"));
         options.finish()?;
         let molecule = arguments::molecule(&molecule)?;
-        let model = AnyModel::of(&given.unwrap_or_else(|| bundled::PERFUMERY.into()))?;
+        let model = AnyModel::of(&given.unwrap_or_else(|| bundled::SCENT.into()))?;
         let library = library.map_or_else(
             || context.known_odorants().or_throw(),
             |given| arguments::library(&given, &context),

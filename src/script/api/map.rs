@@ -147,7 +147,7 @@ fn classes(mapped: &MappedMolecules, by: &str, context: &Context) -> Outcome<(St
             recorded.into_iter().map(verdict).collect(),
         ));
     }
-    let Some(model) = bundled::with_labels(&[by]) else {
+    let Some(model) = bundled::with_label(by) else {
         let labels = bundled::labels();
         return fail(format!(
             "there is no column or label \"{by}\"{}",
@@ -240,7 +240,7 @@ pub mod functions {
     ///
     /// - `encoder` ("descriptors"): or "morgan", "maccs", "rdkit", "torsions" or "atom_pairs"; or several
     /// - `columns` (none): columns of the Table that are features
-    /// - `model` (none): "scent", "perfumery" or another model of nets, whose embedding to map instead
+    /// - `model` (none): "scent" or another model of nets, whose embedding to map instead
     /// - `dimensions` (2): the number of components, up to 50
     ///
     /// ```rhai

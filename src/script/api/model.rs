@@ -57,8 +57,8 @@ impl AnyModel {
 
 #[export_module]
 pub mod functions {
-    /// A bundled model by its name ("scent", "perfumery", "strength", "volatility" or "tenacity"), or a
-    /// saved one by its path.
+    /// A bundled model by its name ("scent", "strength", "volatility" or "tenacity"), or a saved one by its
+    /// path. "perfumery" is "scent" with only the 138 labels of GS-LF.
     ///
     /// ```rhai
     /// model("scent").predict("vanillin")["vanilla"]
@@ -73,7 +73,7 @@ pub mod functions {
         model
     }
 
-    /// The bundled model that has a label: "scent" if it has it, or else "perfumery", or that of a number.
+    /// The bundled model that has a label: "scent" for a note, or else that of the number.
     ///
     /// ```rhai
     /// model_for("tenacity").name
@@ -134,6 +134,19 @@ pub mod functions {
             closure,
             [Output::number(&label, threshold)].into(),
         ))
+    }
+
+    /// The model's own label for a word or one of its synonyms, or () if it has none.
+    ///
+    /// ```rhai
+    /// model("scent").label("lily of the valley")
+    /// ```
+    #[rhai_fn(pure)]
+    pub fn label(model: &mut AnyModel, word: &str) -> Dynamic {
+        let found = model::find_output("", model.outputs(), Some(word));
+        found.map_or(Dynamic::UNIT, |index| {
+            model.outputs()[index].label.clone().into()
+        })
     }
 
     /// The same model at other conditions, such as another dilution, if it learned from data that has them.

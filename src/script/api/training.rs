@@ -1,12 +1,14 @@
 //! Training models.
 
+use std::collections::BTreeMap;
+
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sillage_base::Job;
 use sillage_core::data::Dataset;
-use sillage_core::model::{Evaluation, Learner, LearnerKind, Part, Recipe, bundled};
+use sillage_core::model::{Evaluation, Learner, LearnerKind, Part, Recipe, Student, bundled};
 use sillage_core::{Context, neighbors};
 
 use crate::script::options::Options;
@@ -41,13 +43,15 @@ fn part(options: &mut Options) -> Outcome<Part> {
 /// An option outside the array of learners is for each of them that has such an option.
 pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recipe> {
     #[derive(Default, Serialize, Deserialize)]
-    struct Seeded {
+    struct Overall {
         seed: u64,
+        source_weights: BTreeMap<String, f32>,
     }
     #[derive(Default, Serialize, Deserialize)]
     struct Starting {
         start: Option<String>,
         pretrain: usize,
+        distill: usize,
     }
     #[derive(Serialize, Deserialize)]
     struct Rarity {
@@ -60,7 +64,11 @@ pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recip
             }
         }
     }
-    let Starting { start, pretrain } = options.take()?;
+    let Starting {
+        start,
+        pretrain,
+        distill,
+    } = options.take()?;
     if let Some(name) = &start {
         options.defaults(
             bundled::open(name)
@@ -86,13 +94,30 @@ pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recip
         )),
     };
     let parts = learners.into_iter().map(part).collect::<Outcome<_>>()?;
-    let Seeded { seed } = options.take()?;
+    let Overall {
+        seed,
+        source_weights,
+    } = options.take()?;
+    let student = match options.take_value("student").map(Dynamic::try_cast::<Map>) {
+        None => (distill > 0).then(Student::default),
+        Some(Some(own)) if distill > 0 => Some(options.apart(own)?),
+        Some(_) => {
+            return fail(
+                "the option \"student\" is a map that goes with \"distill\", as in #{ distill: 50000, student: #{ width: 32 } }",
+            );
+        }
+    };
     Ok(Recipe {
         parts,
         seed,
+        source_weights,
         min_positives: options.take::<Rarity>()?.min_positives,
         start,
         pretrain,
+        distill,
+        student,
+        relatives: neighbors::relatives(&data.distinct_molecules(), distill, seed, job)
+            .or_throw()?,
         conditions: Vec::new(),
         unlabelled: neighbors::generated(pretrain, seed, job).or_throw()?,
     })
@@ -111,16 +136,20 @@ pub mod functions {
     /// scores in `.validation`, and for labels a calibration and the thresholds that maximize F1 on
     /// held-out molecules. It takes the options of `dataset`, and:
     ///
-    /// - `start` (none): "scent", "perfumery" or a file of nets, whose weights to start from when rows are few
+    /// - `start` (none): "scent" or a file of nets, whose weights to start from when rows are few
     /// - `pretrain` (0): the number of generated molecules whose descriptors a graph net learns first
+    /// - `distill` (0): the number of generated molecules on which one quick graph net learns the answers of
+    ///   the learners, and then takes their place
+    /// - `student` (none): a map of that net's own options, such as `width`, `epochs` or `members`
     /// - `learner` ("gnn" for labels, else "forest"): or "linear", "logistic", "extra_trees", "boosting",
-    ///   "mlp", "coral", "dmpnn" or "paper_gnn"; or an array of names, or of maps of these options, to be
+    ///   "mlp", "coral",  "dmpnn" or "paper_gnn"; or an array of names, or of maps of these options, to be
     ///   averaged
     /// - `encoder` ("descriptors", or "graph" for a graph net): or "morgan", "maccs", "rdkit", "torsions"
     ///   or "atom_pairs"; or an array of them, to be joined
     /// - `columns` (none): columns of the data that are features too; "emb*" is all that start so
     /// - `approach` ("direct"): "two_step" learns first whether a grade is above 0, and then which it is
     /// - `class_weights` ("auto"): "balanced", "none" or an array; "auto" balances grades only
+    /// - `source_weights` (1 each): a map of how much each source of the data counts
     /// - `min_positives` (5): a label that fewer molecules have is too rare to learn, and is left out
     /// - `weight` (1): a learner's say in an ensemble
     /// - `seed` (0): the seed of the learners and the folds

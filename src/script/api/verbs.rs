@@ -4,7 +4,8 @@ use rhai::Map;
 use rhai::plugin::*;
 use serde::{Deserialize, Serialize};
 use sillage_core::explain::{CounterfactualOptions, FeatureKind};
-use sillage_core::verbs::WhyOptions;
+use sillage_core::model::predict;
+use sillage_core::verbs::{Card, Smell, WhyOptions};
 use sillage_report::text::{Narrated, Style};
 
 use super::closure::with_any;
@@ -13,7 +14,7 @@ use super::scent::ScentArguments;
 use super::{arguments, model};
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
-use crate::script::values::{Document, ToScript};
+use crate::script::values::{AnyTable, Document, Listing, ToScript};
 use crate::script::{OrThrow, Outcome};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -24,7 +25,8 @@ struct Vocabulary {
 #[export_module]
 pub mod functions {
     /// What a molecule smells of, how strongly and how long, and how far to trust that. With the data sets
-    /// it shows what they record of its nearest relatives. It is a Prediction: see help("Prediction").
+    /// it shows first what they record of it. It is a Prediction: see help("Prediction"). For an array or a
+    /// Table of molecules it shows the leading notes of each, and is a Table with a column for each label.
     ///
     /// - `model` (scent, strength, volatility and tenacity): a model, or its name or path, such as "perfumery"
     ///
@@ -40,13 +42,38 @@ pub mod functions {
         if arguments::size(&molecule).is_some() || molecule.is_map() {
             let model =
                 given.map_or_else(|| context.usual_models().map(Into::into).or_throw(), Ok)?;
-            return model::functions::predict(call, model, molecule);
+            let Some(molecules) =
+                arguments::molecules(&molecule, &context.job)?.filter(|all| !all.is_empty())
+            else {
+                return model::functions::predict(call, model, molecule);
+            };
+            let rows = arguments::rows(&molecule);
+            let predictions = model.with(&call, |model| {
+                predict(model, &molecules, rows.as_ref(), &context.job).or_throw()
+            })?;
+            let smells = predictions
+                .into_iter()
+                .map(|prediction| Smell::new(prediction, &context));
+            return AnyTable::from(Listing::Smells(smells.collect())).to_script();
         }
-        let molecule = arguments::molecule(&molecule)?;
-        with_any(given, &call, |model| {
-            context.smell(&molecule, model).or_throw()
-        })
-        .to_script()
+        let material = arguments::material(&molecule)?;
+        let smell = with_any(given, &call, |model| {
+            context.smell(&material.molecule, model).or_throw()
+        })?;
+        smell.read_as(material.read_as).to_script()
+    }
+
+    /// A material's card: its names, CAS numbers, formula and weight; what the data sets record of it and of
+    /// its mirror image; and then all that the bundled models predict. See help("Card").
+    ///
+    /// ```rhai
+    /// about("l-carvone")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn about(call: NativeCallContext, molecule: Dynamic) -> Outcome<Card> {
+        Runtime::of(&call)
+            .about(arguments::material(&molecule)?)
+            .or_throw()
     }
 
     /// Why a molecule has a note, or has not: the groups that move its probability, the nearest

@@ -98,6 +98,11 @@ impl Value for Evaluation {
                 "a Table of the figures of each label, or of each of several numbers",
                 Self::by_label,
             ),
+            field(
+                "by_source",
+                "a Table of the figures of each source, with the teachers' AUROC for a distilled model",
+                Self::by_source,
+            ),
         ]
     }
 

@@ -4,6 +4,7 @@ use sillage_core::design::{Alikes, Comparison, Design};
 use sillage_core::explain::Counterfactuals;
 use sillage_core::neighbors::Space;
 use sillage_core::table::Table;
+use sillage_core::verbs::Smell;
 use sillage_report::{Block, View};
 
 /// A result that has a row for each of its molecules.
@@ -14,6 +15,8 @@ pub enum Listing {
     Design(Design),
     Alikes(Alikes),
     Comparison(Comparison),
+    /// At least one.
+    Smells(Vec<Smell>),
 }
 
 fn pick<T: Clone>(items: &[T], rows: &[usize]) -> Vec<T> {
@@ -28,6 +31,7 @@ impl Listing {
             Self::Design(design) => design.table(),
             Self::Alikes(alikes) => alikes.table(),
             Self::Comparison(comparison) => comparison.table(),
+            Self::Smells(all) => super::prediction::smells(all),
         }
     }
 
@@ -39,6 +43,7 @@ impl Listing {
             Self::Design(design) => Some(design.blocks()),
             Self::Alikes(alikes) => Some(alikes.blocks()),
             Self::Comparison(comparison) => Some(comparison.blocks()),
+            Self::Smells(all) => Some(all.blocks()),
         }
     }
 
@@ -49,6 +54,7 @@ impl Listing {
             _ if rows.is_empty() => return None,
             Self::Neighbors(_) => return None,
             Self::Counterfactuals(all) => Self::Counterfactuals(all.picked(rows)),
+            Self::Smells(all) => Self::Smells(pick(all, rows)),
             Self::Design(all) => Self::Design(Design {
                 proposals: pick(&all.proposals, rows),
                 ..all.clone()

@@ -39,7 +39,7 @@ impl AnyModel {
         }
     }
 
-    fn outputs(&self) -> &[Output] {
+    pub fn outputs(&self) -> &[Output] {
         match self {
             Self::Trained(model) => model.outputs(),
             Self::Panel(panel) => panel.outputs(),
@@ -115,20 +115,13 @@ impl Value for AnyModel {
                 |model: &Self| model.trained().map(|model| model.data().to_owned()),
             ),
             field("recipe", "the options that trained it", |model: &Self| {
-                model
-                    .trained()
-                    .map(|model| match &model.recipe().parts[..] {
-                        [only] => {
-                            let mut options = json!(only);
-                            options["seed"] = model.recipe().seed.into();
-                            options["pretrain"] = model.recipe().pretrain.into();
-                            if let Some(start) = &model.recipe().start {
-                                options["start"] = start.as_str().into();
-                            }
-                            options
-                        }
-                        _ => json!(model.recipe()),
-                    })
+                let recipe = model.trained()?.recipe();
+                let mut options = json!(recipe);
+                // The options of a lone learner stand beside the others.
+                if let ([only], Some(options)) = (&recipe.parts[..], options.as_object_mut()) {
+                    options.extend(json!(only).as_object().cloned()?);
+                }
+                Some(options)
             }),
             field(
                 "validation",

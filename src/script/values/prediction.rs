@@ -1,12 +1,17 @@
 //! Predictions as values of the language.
 
 use itertools::Itertools;
-use sillage_core::data::public::known;
+use sillage_chem::Molecule;
+use sillage_core::data::public::known::{self, Relation};
+use sillage_core::identity::{cas_of, name_of, registry};
 use sillage_core::model::{Output, Prediction, bundled};
 use sillage_core::table::{Cell, Table, distinct_names};
-use sillage_core::verbs::Smell;
+use sillage_core::verbs::{Card, Smell};
+use sillage_report::views::model::brief;
 
 use super::value::{Field, Value, field};
+
+const RECORDED: &str = "a Table of what the data sets record of the molecule and its stereoisomers: fact, value, number, source, of, name, smiles";
 
 pub(super) fn by_label(
     outputs: &[Output],
@@ -60,7 +65,7 @@ impl Value for Smell {
                 "the name of the nearest grade, such as \"medium\", of the first grade that the model predicts",
                 |Self { prediction: p, .. }: &Self| {
                     p.numbers()
-                        .find_map(|(output, score)| output.level(score).map(str::to_owned))
+                        .find_map(|(output, score)| p.level(output, score).map(str::to_owned))
                 },
             ),
             field(
@@ -87,6 +92,9 @@ impl Value for Smell {
                     p.outputs[index].level(p.scores[index]).map(str::to_owned)
                 },
             ),
+            field("recorded", RECORDED, |smell: &Self| {
+                known::recorded(&smell.recorded())
+            }),
             field(
                 "evidence",
                 "a Table of the nearest known odorants, if the data sets are there: name, smiles, similarity, notes, source",
@@ -126,6 +134,80 @@ impl Value for Smell {
     }
 }
 
+impl Value for Card {
+    const NAME: &str = "Card";
+
+    fn fields() -> Vec<Field<Self>> {
+        fn molecule(card: &Card) -> &Molecule {
+            &card.0.prediction.molecule
+        }
+        vec![
+            field("molecule", "the molecule", |card: &Self| {
+                molecule(card).clone()
+            }),
+            field("name", "its usual name, or ()", |card: &Self| {
+                name_of(molecule(card))
+            }),
+            field("names", "all the names that it goes by", |card: &Self| {
+                registry::of(molecule(card))
+                    .into_iter()
+                    .flat_map(|identity| identity.names())
+                    .collect_vec()
+            }),
+            field(
+                "cas",
+                "its CAS numbers, the main one first",
+                |card: &Self| cas_of(molecule(card)),
+            ),
+            field("formula", "its molecular formula", |card: &Self| {
+                molecule(card).graph().formula()
+            }),
+            field("weight", "its molecular weight, in g/mol", |card: &Self| {
+                molecule(card).weight()
+            }),
+            field("recorded", RECORDED, |card: &Self| {
+                known::recorded(&card.0.recorded())
+            }),
+            field("predicted", "what `smell` gives for it", |card: &Self| {
+                card.0.clone()
+            }),
+        ]
+    }
+
+    fn rows(&self) -> Option<Table> {
+        let prediction = &self.0.prediction;
+        let row = |(output, score): (&Output, f64)| -> [Cell; 8] {
+            let (fact, value) = if output.is_yes_or_no() {
+                ("notes", output.label.clone())
+            } else {
+                (output.label.as_str(), brief(prediction, output, score))
+            };
+            let molecule = &prediction.molecule;
+            [
+                fact.into(),
+                value.into(),
+                "predicted".into(),
+                Relation::Same.name().into(),
+                name_of(molecule).into(),
+                molecule.into(),
+                score.into(),
+                prediction.warning().into(),
+            ]
+        };
+        let columns = [
+            "fact", "value", "source", "of", "name", "smiles", "score", "warning",
+        ];
+        let predicted = Table::new(
+            columns,
+            prediction.notes().chain(prediction.numbers()).map(row),
+        );
+        Some(Table::concat(&[
+            known::recorded(&self.0.recorded()),
+            predicted,
+        ]))
+    }
+}
+
 /// A row for each prediction.
 pub fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
     let labels = outputs.iter().map(|output| output.label.as_str());
@@ -139,4 +221,22 @@ pub fn many(predictions: &[Prediction], outputs: &[Output]) -> Table {
             .collect_vec()
     };
     Table::new(columns, predictions.iter().map(row))
+}
+
+/// The same with each molecule's name and notes. There is at least one.
+pub fn smells(smells: &[Smell]) -> Table {
+    let predictions = smells
+        .iter()
+        .map(|smell| smell.prediction.clone())
+        .collect_vec();
+    let names = predictions.iter().map(|it| name_of(&it.molecule).into());
+    let notes = predictions.iter().map(|it| {
+        it.notes()
+            .map(|(output, _)| output.label.as_str())
+            .collect()
+    });
+    let scores = many(&predictions, &predictions[0].outputs);
+    scores
+        .with_new_column("name", names.collect())
+        .with_new_column("notes", notes.collect())
 }

@@ -1,6 +1,6 @@
 //! Molecules with labels, or with a number.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use itertools::{Itertools, chain};
@@ -69,6 +69,8 @@ pub struct Dataset {
     conditions: Arc<[Condition]>,
     columns: Arc<[String]>,
     records: Arc<[Record]>,
+    /// Molecules that are to be scored and are no longer among the records.
+    withheld: Arc<[Molecule]>,
 }
 
 impl Record {
@@ -105,6 +107,7 @@ impl Dataset {
             conditions: conditions.into(),
             columns: columns.into(),
             records: records.into(),
+            withheld: Arc::default(),
         }
     }
 
@@ -199,7 +202,65 @@ impl Dataset {
 
     /// The molecules to learn from.
     pub fn train(&self) -> Result<Self, DataError> {
-        self.subset("training split", "", |part| part != Part::Test)
+        let train = self.subset("training split", "", |part| part != Part::Test)?;
+        Ok(Self {
+            withheld: self.unseen(),
+            ..train
+        })
+    }
+
+    /// The molecules that were left out of it to be scored. Distillation makes no use of them.
+    pub fn withheld(&self) -> &[Molecule] {
+        &self.withheld
+    }
+
+    /// Those, and its test molecules.
+    fn unseen(&self) -> Arc<[Molecule]> {
+        let tested = self
+            .records
+            .iter()
+            .filter(|record| record.part == Part::Test);
+        tested
+            .map(|record| &record.molecule)
+            .chain(self.withheld())
+            .unique()
+            .cloned()
+            .collect()
+    }
+
+    /// The same with `molecules`, their stereoisomers and their isotopic forms on the test side, in every source.
+    pub(super) fn holding_out<'a>(
+        &'a self,
+        molecules: impl IntoIterator<Item = &'a Molecule>,
+    ) -> Result<Self, DataError> {
+        let withheld: Arc<[Molecule]> = molecules
+            .into_iter()
+            .chain(self.withheld())
+            .unique()
+            .cloned()
+            .collect();
+        let flat = |molecule: &Molecule| {
+            molecule
+                .without_stereo()
+                .map(|flat| flat.graph().signature())
+        };
+        let hidden: HashSet<u32> = withheld.iter().map(flat).try_collect()?;
+        let mut tested = HashSet::new();
+        for molecule in self.distinct_molecules() {
+            if hidden.contains(&flat(&molecule)?) {
+                tested.insert(molecule);
+            }
+        }
+        let mut records = self.records.to_vec();
+        records
+            .iter_mut()
+            .filter(|record| tested.contains(&record.molecule))
+            .for_each(|record| record.part = Part::Test);
+        Ok(Self {
+            records: records.into(),
+            withheld,
+            ..self.clone()
+        })
     }
 
     /// The molecules to score on.
@@ -224,7 +285,10 @@ impl Dataset {
             },
             _ => record.clone(),
         };
-        Ok(self.with(&name, records.map(hold_out).collect()))
+        Ok(Self {
+            withheld: self.unseen(),
+            ..self.with(&name, records.map(hold_out).collect())
+        })
     }
 
     fn subset(
@@ -241,6 +305,19 @@ impl Dataset {
                 advice,
             }),
             records => Ok(self.with(name, records)),
+        }
+    }
+
+    /// The same, with the unit of each of its targets taken from the one of that name among `others`.
+    pub(super) fn with_units(self, others: &[&Target]) -> Self {
+        let unit = |name: &str| others.iter().find(|other| other.name == name)?.unit.clone();
+        let targets = self.targets.iter().map(|target| Target {
+            unit: unit(&target.name),
+            ..target.clone()
+        });
+        Self {
+            targets: targets.collect(),
+            ..self
         }
     }
 

@@ -7,13 +7,14 @@ use sillage_base::Job;
 use sillage_learn::metrics::mean;
 
 use super::files::is_file;
-use super::public::catalog::{self, GSLF, KELLER, LEFFINGWELL, files};
+use super::public::catalog::{self, GSLF, KELLER, LABEL_SETS, LEFFINGWELL, SCENTS, Source, files};
+use super::public::notes::{self, Described};
 use super::public::{known, physical, strength};
 use super::{DataError, Dataset, FileOptions, Structures, TargetOptions, gather, open};
 use crate::host::Settings;
 use crate::table::{Cell, Sheet, Table};
 
-/// GS-LF has no published split. Ours is fixed, because the bundled model must not see its test side.
+/// GS-LF has no published split. Ours is fixed, so that figures on it can be compared.
 const GSLF_SEED: u64 = 0;
 const GSLF_TEST_SHARE: f64 = 0.1;
 /// The dilution at which the most molecules were rated.
@@ -42,7 +43,7 @@ pub fn load(
     settings: &Settings,
     job: &Job,
 ) -> Result<Dataset, DataError> {
-    let (path, folder, wanted) = (Path::new(name), &settings.data, options.structures);
+    let path = Path::new(name);
     if catalog::find(name).is_err() && is_file(path) {
         // The name goes into model files, which should not tell where the user keeps things.
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -53,7 +54,50 @@ pub fn load(
             job,
         );
     }
-    let (name, mut options) = (catalog::find(name)?.name, options.target.clone());
+    let source = catalog::find(name)?;
+    if source.name == SCENTS.name {
+        return scents(options, settings, job);
+    }
+    public(source, options, true, settings, job)
+}
+
+/// Every public set of labels as one. A molecule of Leffingwell's test split, as it was published or as it is
+/// corrected, is a test molecule in every source, and no other is.
+fn scents(options: &LoadOptions, settings: &Settings, job: &Job) -> Result<Dataset, DataError> {
+    SCENTS
+        .files
+        .iter()
+        .try_for_each(|file| SCENTS.read(file, &settings.data).map(drop))?;
+    let read = |source: &Source, structures: Structures| {
+        public(
+            source,
+            &LoadOptions {
+                structures,
+                ..LoadOptions::default()
+            },
+            false,
+            settings,
+            job,
+        )
+    };
+    let parts: Vec<Dataset> = LABEL_SETS
+        .into_iter()
+        .map(|source| read(source, options.structures))
+        .try_collect()?;
+    let published = read(&LEFFINGWELL, Structures::Published)?.test()?;
+    Dataset::combine(SCENTS.name, &parts, &job.quiet())?.holding_out(&published.molecules())
+}
+
+/// One public data set. GS-LF gets a test split of its own if it stands `alone`.
+fn public(
+    source: &Source,
+    options: &LoadOptions,
+    alone: bool,
+    settings: &Settings,
+    job: &Job,
+) -> Result<Dataset, DataError> {
+    let (folder, wanted) = (&settings.data, options.structures);
+    let (name, mut options) = (source.name, options.target.clone());
     // The names in these files are no check on their structures: Leffingwell's have lost their locants.
     options.column = Some("smiles".to_owned());
     let mut predict = |target: &str, levels: &[&str], unit: Option<&str>| {
@@ -82,11 +126,18 @@ pub fn load(
             predict(name, &physical::NOTES, None);
             (physical::tenacity(folder, wanted)?, Vec::new())
         }
-        _ => (known::table(settings)?, Vec::new()),
+        "known" => (known::table(settings)?, Vec::new()),
+        _ => {
+            let row = |(smiles, notes): Described| -> [Cell; 2] {
+                [smiles.into(), notes.into_iter().collect()]
+            };
+            let rows = notes::read(source, folder, wanted)?.into_iter().map(row);
+            (Table::new(["smiles", "labels"], rows), Vec::new())
+        }
     };
     // That a public file has salts, or gives two stereoisomers one SMILES, is nothing that a user can mend.
     let mut data = gather(name, &Sheet::of(name, &table), &options, &job.quiet())?;
-    if name == GSLF.name {
+    if name == GSLF.name && alone {
         data = data.split(GSLF_TEST_SHARE, GSLF_SEED, job)?.renamed(name);
     }
     // Only now, so that no correction moves another molecule across the split.

@@ -12,8 +12,10 @@ mod own;
 pub mod pubchem;
 pub mod public;
 mod repeats;
+mod sources;
 mod split;
 mod targets;
+pub mod words;
 
 use std::path::PathBuf;
 
@@ -100,6 +102,11 @@ pub enum DataError {
     /// Levels are given for several targets.
     #[error("levels are for one target: several targets are learned as plain numbers")]
     SeveralGrades,
+    /// Data sets cannot be combined.
+    #[error(
+        "the sources must all have labels, or all have the same grade, or all have numbers, with one unit for each name"
+    )]
+    UnlikeSources,
     /// A condition is asked for at a level that the data had not.
     #[error("the model cannot predict at {name} \"{level}\": it learned from {name} {seen}")]
     UnseenLevel {

@@ -7,7 +7,7 @@ use sillage_base::suggest::excerpt;
 use super::conditions::{self, Condition};
 use super::labels::listed;
 use super::targets::{Observed, Reading, TargetOptions};
-use super::{DataError, Dataset, MoleculeColumns, Part, Record, repeats};
+use super::{DataError, Dataset, MoleculeColumns, Part, Record, repeats, sources};
 use crate::table::{Row, Sheet};
 
 /// The columns that have a meaning of their own.
@@ -132,9 +132,12 @@ pub fn gather(
         })
         .unzip();
     let targets = reading.targets();
+    if source.is_some() {
+        sources::merge_synonyms(&mut records, report);
+    }
     let mut records = repeats::merge(records, &targets, &places, report);
     if source.is_some() {
-        repeats::mask_unused_labels(&mut records);
+        sources::mask_unused_labels(&mut records);
     }
     Ok(Dataset::new(name, targets, conditions, columns, records))
 }

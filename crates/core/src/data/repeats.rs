@@ -1,6 +1,5 @@
 //! Rows that repeat a molecule: which of them are one observation, and how those are merged.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -59,7 +58,7 @@ fn keep_together(records: &mut [Record]) {
 }
 
 /// One record of `rows`, with all their labels or their pooled numbers, and the rest of the first.
-fn pooled(rows: &[Record], targets: &[Target]) -> Record {
+pub(super) fn pooled(rows: &[Record], targets: &[Target]) -> Record {
     let value = |(index, target): (usize, &Target)| {
         let value = Observation::pooled(&rows.iter().map(|row| row.values[index]).collect_vec());
         if target.levels.is_empty() {
@@ -127,27 +126,4 @@ pub(super) fn merge(
     alike
         .map(|rows| merge(rows.into_iter().map(|row| row.1).collect()))
         .collect()
-}
-
-/// Marks as unknown, in the records of each source, the labels that only other sources use.
-pub(super) fn mask_unused_labels(records: &mut [Record]) {
-    let mut used: HashMap<Option<String>, BTreeSet<String>> = HashMap::new();
-    for record in &*records {
-        used.entry(record.source.clone())
-            .or_default()
-            .extend(record.labels.iter().cloned());
-    }
-    let all: BTreeSet<String> = used.values().flatten().cloned().collect();
-    let unused: HashMap<_, _> = used
-        .into_iter()
-        .map(|(source, own)| (source, Arc::new(&all - &own)))
-        .collect();
-    for record in records {
-        let theirs = &unused[&record.source];
-        record.unknown_labels = if record.unknown_labels.is_empty() {
-            theirs.clone()
-        } else {
-            Arc::new(&*record.unknown_labels | theirs)
-        };
-    }
 }

@@ -1,5 +1,7 @@
 //! Splits that are stratified, and that keep similar molecules together.
 
+use std::collections::{HashMap, HashSet};
+
 use itertools::Itertools;
 use ndarray::Array2;
 use sillage_base::Job;
@@ -64,36 +66,46 @@ impl Bits {
 }
 
 impl Dataset {
-    /// A number for each molecule, shared by those that must stay together: those of one `group` if
-    /// the data set has groups, and otherwise those that a chain of [`ALIKE`] molecules links.
+    /// A number for each molecule, shared by those that must stay together: those of one `group`, and a
+    /// molecule without a group with those that are [`ALIKE`].
     pub fn groups(&self, job: &Job) -> Result<Vec<usize>, DataError> {
-        let records = self.records();
-        if records.iter().any(|record| record.group.is_some()) {
-            let named = (0..records.len())
-                .filter_map(|row| Some((records[row].group.as_ref()?, row)))
-                .sorted();
-            let links = named
-                .tuple_windows()
-                .filter(|(a, b)| a.0 == b.0)
-                .map(|(a, b)| (a.1, b.1));
-            let repeats = (0..records.len()).into_group_map_by(|&row| &records[row].molecule);
-            let repeats = repeats
-                .values()
-                .sorted()
-                .flat_map(|rows| rows.iter().copied().tuple_windows());
-            return Ok(components(records.len(), links.chain(repeats)));
+        let (records, molecules) = (self.records(), self.distinct_molecules());
+        let places: HashMap<&Molecule, usize> = molecules.iter().zip(0..).collect();
+        let named = records
+            .iter()
+            .filter_map(|record| Some((record.group.as_ref()?, places[&record.molecule])))
+            .sorted()
+            .collect_vec();
+        let mut links = named
+            .iter()
+            .tuple_windows()
+            .filter(|(a, b)| a.0 == b.0)
+            .map(|(a, b)| (a.1, b.1))
+            .collect_vec();
+        let grouped: HashSet<usize> = named.iter().map(|it| it.1).collect();
+        let free = (0..molecules.len())
+            .filter(|place| !grouped.contains(place))
+            .collect_vec();
+        if !free.is_empty() {
+            let bits = Bits::all(&molecules, job)?;
+            let alike =
+                job.stage("Grouping similar molecules", free.len())
+                    .map(&free, |&place| {
+                        let others = (0..place)
+                            .chain(grouped.iter().copied().filter(|&other| other > place));
+                        others
+                            .filter(|&other| bits[place].is_like(&bits[other], ALIKE))
+                            .map(|other| (other, place))
+                            .sorted()
+                            .collect_vec()
+                    })?;
+            links.extend(alike.concat());
         }
-        let (bits, rows) = (
-            Bits::all(&self.molecules(), job)?,
-            (0..records.len()).collect_vec(),
-        );
-        let links = job
-            .stage("Grouping similar molecules", rows.len())
-            .map(&rows, |&row| {
-                let earlier = (0..row).filter(|&other| bits[row].is_like(&bits[other], ALIKE));
-                earlier.map(|other| (other, row)).collect_vec()
-            })?;
-        Ok(components(rows.len(), links.concat()))
+        let groups = components(molecules.len(), links);
+        Ok(records
+            .iter()
+            .map(|record| groups[places[&record.molecule]])
+            .collect())
     }
 
     /// Records × what each part should have its share of: the labels, the grades, or ranges of each number.

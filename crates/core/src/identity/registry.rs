@@ -127,12 +127,9 @@ pub fn named(name: &str) -> Vec<Identity> {
     under(&key(name))
 }
 
-/// The entries that may be stereoisomers of `molecule`. Canonical SMILES differ between versions of
-/// RDKit, so they are found by a sum of the Morgan identifiers, which do not.
+/// The entries that may be stereoisomers of `molecule`.
 fn outlined_as(molecule: &Molecule) -> Vec<Identity> {
-    let features = molecule.fingerprint().features().iter();
-    let terms = features.map(|feature| feature.id.wrapping_mul(feature.count));
-    under(&format!("#{:08x}", terms.fold(0, u32::wrapping_add)))
+    under(&format!("#{:08x}", molecule.outline()))
 }
 
 /// The entries that differ from `molecule` at most in their stereochemistry.

@@ -5,13 +5,18 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sillage_chem::{Count, Molecule, element};
+use sillage_chem::{Count, Graph, Molecule, element};
 use sillage_learn::metrics::quantile;
+
+use super::odor;
 
 /// A molecule is unfamiliar if it is more isolated than all but this share of the training set.
 const ISOLATED_SHARE: f64 = 0.02;
 /// The most training molecules whose isolation is measured.
 const MAX_PROBES: usize = 3_000;
+
+/// A ring of up to this many atoms is never an objection in itself.
+const USUAL_RING: u8 = 7;
 
 /// The range of the training molecules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +27,21 @@ pub(super) struct Bounds {
 
     /// The least similarity to a training molecule that counts as familiar.
     least_similarity: f64,
+    /// The atoms of the largest ring; nothing in an older file.
+    #[serde(default)]
+    largest_ring: Option<u8>,
+    /// Whether the model's notes [fade](odor::faded) in a molecule that hardly evaporates.
+    #[serde(default)]
+    pub fades: bool,
+}
+
+fn largest_ring(graph: &Graph) -> u8 {
+    graph
+        .atoms
+        .iter()
+        .map(|atom| atom.smallest_ring)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The training set's fingerprints, by feature, so that a search touches only what is shared.
@@ -94,7 +114,7 @@ impl Applicability {
 }
 
 impl ApplicabilityDomain {
-    pub(super) fn of(molecules: &[Molecule], start: Option<&Self>) -> Self {
+    pub(super) fn of(molecules: &[Molecule], start: Option<&Self>, fades: bool) -> Self {
         let entries = (0..).zip(molecules).flat_map(|(row, molecule)| {
             molecule
                 .fingerprint()
@@ -134,6 +154,8 @@ impl ApplicabilityDomain {
             most_heavy_atoms: graphs().map(|graph| graph.heavy_atoms()).max().unwrap_or(0),
 
             least_similarity: 0.0,
+            largest_ring: graphs().map(largest_ring).max(),
+            fades,
         };
         let mut domain = Self::assemble(bounds, index);
         let probes = molecules
@@ -238,7 +260,8 @@ impl ApplicabilityDomain {
         let foreign = elements.filter(|element| !bounds.elements.contains(element));
         let foreign = foreign.map(element::name).join(" and ");
         // A stray ion among the training molecules does not make ions familiar.
-        let objection = if similarity == 1.0 && graph.charge() == 0 {
+        let is_faded = bounds.fades && odor::bulk(graph) > odor::MOST_BULK;
+        let objection = if similarity == 1.0 && graph.charge() == 0 && !is_faded {
             None
         } else if !foreign.is_empty() {
             Some(format!("no training molecule contains {foreign}"))
@@ -252,6 +275,19 @@ impl ApplicabilityDomain {
             Some("it is an ion".to_owned())
         } else if graph.atoms.iter().any(|atom| atom.radical) {
             Some("it is a radical".to_owned())
+        } else if is_faded {
+            Some(
+                "it is heavier or more polar than nearly all odorants and hardly evaporates, so its notes are faded"
+                    .to_owned(),
+            )
+        } else if let Some(most) = bounds
+            .largest_ring
+            .filter(|&most| most.max(USUAL_RING) < largest_ring(graph))
+        {
+            Some(format!(
+                "it has a ring of {} atoms, and the largest training ring has {most}",
+                largest_ring(graph)
+            ))
         } else if similarity < bounds.least_similarity {
             Some(format!(
                 "its similarity to the nearest training molecule is only {similarity:.2}"

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use sillage_base::Stage;
+use sillage_learn::calibration::Calibration;
 use sillage_learn::net::{GraphInput, Net};
 use sillage_learn::scaler::Scaler;
 use sillage_learn::{Observation, TrainingSet};
@@ -34,7 +35,8 @@ impl Step {
     fn predict(&self, graphs: &[GraphInput], features: ArrayView2<f32>) -> Array2<f64> {
         let votes = self.votes(graphs, features);
         let count = votes.len() as f64;
-        votes.into_iter().reduce(|a, b| a + b).unwrap_or_default() / count
+        let sum = votes.into_iter().reduce(|a, b| a + b).unwrap_or_default();
+        if count > 1.0 { sum / count } else { sum }
     }
 }
 
@@ -49,9 +51,52 @@ pub(super) struct Member {
     pub steps: Vec<Step>,
     /// Its share of the ensemble.
     pub share: f64,
+    /// For a student, its step with twice the outputs: the scores, and then the spreads of its teachers.
+    pub with_spreads: Option<Step>,
 }
 
 impl Member {
+    /// A student, whose `nets` give the log-odds of each label and then those of each spread.
+    pub fn student(nets: Vec<Net>) -> Self {
+        let labels = (0..nets[0].shape().outputs / 2).collect_vec();
+        let step = |nets: Vec<Net>| Step {
+            fitted: Arc::new(nets),
+            link: Link::Odds,
+        };
+        Self {
+            places: Vec::new(),
+            scaler: Scaler(Array2::zeros((3, 0))),
+            standardized: true,
+            steps: vec![step(
+                nets.iter().map(|net| net.with_outputs(&labels)).collect(),
+            )],
+            share: 1.0,
+            with_spreads: Some(step(nets)),
+        }
+    }
+
+    /// The same student with `calibration` in its last layer, where it takes no time; nothing for any other member.
+    pub fn calibrated(&self, calibration: Calibration) -> Option<Self> {
+        let (mut nets, (slope, shift)) = (
+            self.with_spreads.as_ref()?.fitted.nets().to_vec(),
+            calibration.line()?,
+        );
+        let outputs = nets[0].shape().outputs;
+        let for_labels = |value: f64, neutral: f32| {
+            Array1::from_shape_fn(outputs, |output| {
+                if output < outputs / 2 {
+                    value as f32
+                } else {
+                    neutral
+                }
+            })
+        };
+        nets.iter_mut().for_each(|net| {
+            net.rescale(for_labels(slope, 1.0).view(), for_labels(shift, 0.0).view())
+        });
+        Some(Self::student(nets))
+    }
+
     /// Its nets; none unless it is one step of nets.
     pub fn nets(&self) -> &[Net] {
         match &self.steps[..] {
@@ -127,7 +172,20 @@ impl Recipe {
             );
             let standardized = part.learner.standardizes();
             let features = scaler.prepare(own.view(), standardized);
-            let weights = part.usage.class_weights.of(truth, task);
+            let mut weights = part.usage.class_weights.of(truth, task);
+            // A net weighs its sources when it merges their heads.
+            if !part.learner.is_net() && !inputs.origins.is_empty() {
+                let usual = inputs
+                    .origins
+                    .iter()
+                    .map(|origin| origin.weight)
+                    .sum::<f32>()
+                    / weights.len() as f32;
+                weights
+                    .iter_mut()
+                    .zip(&inputs.origins)
+                    .for_each(|(weight, origin)| *weight *= origin.weight / usual);
+            }
             let step = |(number, own_task): (usize, Task)| {
                 let least = if let Task::Grades { low, .. } = own_task {
                     low as f64
@@ -152,6 +210,10 @@ impl Recipe {
                     targets: own_task.targets(part.learner.outputs(), truth.view()),
                     weights: rows.iter().map(|&row| weights[row]).collect(),
                     loss,
+                    origins: rows
+                        .iter()
+                        .filter_map(|&row| inputs.origins.get(row).copied())
+                        .collect(),
                 };
                 let graphs = rows
                     .iter()
@@ -183,6 +245,7 @@ impl Recipe {
                 standardized,
                 steps,
                 share,
+                with_spreads: None,
             })
         };
         let members = self
@@ -212,11 +275,19 @@ impl Ensemble {
 
     /// The scores, with a row for each case.
     pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
-        mean(&self.votes(inputs))
+        match <[_; 1]>::try_from(self.votes(inputs)) {
+            Ok([(_, only)]) => only,
+            Err(votes) => mean(&votes),
+        }
     }
 
     /// The scores, and the standard deviation of the votes for each; NaN if there is only one vote.
     pub fn poll(&self, inputs: &Inputs) -> (Array2<f64>, Array2<f64>) {
+        if let Some(step) = &self.0[0].with_spreads {
+            let both = step.predict(&inputs.graphs, inputs.features.slice(s![.., ..0]));
+            let (scores, spreads) = both.view().split_at(Axis(1), both.ncols() / 2);
+            return (scores.to_owned(), spreads.to_owned());
+        }
         let mut votes = self.votes(inputs);
         let (scores, count) = (mean(&votes), votes.len() as f64);
         votes.iter_mut().for_each(|(_, vote)| {

@@ -118,6 +118,8 @@ pub enum TrainingError {
         predicts: &'static str,
         instead: &'static str,
     },
+    #[error("the data has no source named \"{name}\"{hint}")]
+    UnknownSource { name: String, hint: String },
     #[error("the two-step approach needs at least three grades")]
     TooFewGrades,
     #[error("a fold has no molecule above the lowest grade to learn from")]
@@ -127,13 +129,17 @@ pub enum TrainingError {
     #[error("training diverged: lower the learning_rate")]
     Diverged,
     #[error(
-        "training cannot start from \"{model}\": that takes a model of nets, such as \"scent\" or \"perfumery\""
+        "training cannot start from \"{model}\": that takes a model of nets, such as \"scent\""
     )]
     StartIsNoNet { model: String },
     #[error(
         "to start from \"{model}\", leave out the options learner, encoder, columns, width, layers and dense: they must be its own"
     )]
     StartHasOtherLayout { model: String },
+    #[error(
+        "`distill` takes labels, and learners that read no columns or conditions: they must score new molecules"
+    )]
+    NothingToDistill,
     #[error("give the option `start` or `pretrain`, not both")]
     StartAndPretrain,
     #[error("pretraining takes one learner, a graph net that reads nothing but the graph")]

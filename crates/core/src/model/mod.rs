@@ -7,6 +7,7 @@ mod error;
 mod evaluate;
 mod features;
 mod learners;
+mod odor;
 mod output;
 mod panel;
 mod prediction;
@@ -23,11 +24,12 @@ use sillage_base::Job;
 use sillage_base::suggest::hint;
 use sillage_chem::Molecule;
 
+use crate::data::words;
 use crate::table::Table;
 
 pub use domain::{Applicability, ApplicabilityDomain};
 pub use error::{EvaluationError, ModelError, ScreenError, TrainingError};
-pub use evaluate::cases::Metrics;
+pub use evaluate::cases::{Metrics, SourceMetrics};
 pub use evaluate::{Evaluation, evaluate};
 pub use features::Features;
 pub use features::encoding::{Column, Encoding};
@@ -40,6 +42,7 @@ pub use shap::InputKind;
 pub use train::folds::FoldOptions;
 pub use train::recipe::{Approach, Part, Recipe, Usage};
 pub use train::start::Overlap;
+pub use train::student::{Relative, Student};
 pub use train::task::ClassWeights;
 pub use train::{CrossValidation, tuning};
 pub use trained::Trained;
@@ -137,32 +140,17 @@ pub fn find_output(
         (None, _) => Err(ModelError::LabelNeeded {
             model: model.to_owned(),
             count: outputs.len(),
-            example: labels().next().unwrap_or_default().to_owned(),
+            example: outputs
+                .iter()
+                .rev()
+                .max_by(|a, b| a.usual.total_cmp(&b.usual))
+                .map(|output| output.label.clone())
+                .unwrap_or_default(),
         }),
-        (Some(label), _) => {
-            let found = outputs.iter().position(|output| output.is_named(label));
-            let elsewhere = || {
-                let other = bundled::with_labels(&[label])?;
-                let name = other.name();
-                Some(format!(
-                    "; the \"{name}\" model has it: use model(\"{name}\"), the option #{{ model: \"{name}\" }} or --model {name}"
-                ))
-            };
-            let is_bundled = bundled::names().any(|name| model.split(" + ").next() == Some(name));
-            found.ok_or_else(|| ModelError::UnknownLabel {
-                model: model.to_owned(),
-                label: label.to_owned(),
-                hint: match is_bundled.then(elsewhere).flatten() {
-                    // "jasmine" is spelled "jasmin" in one of them.
-                    Some(advice)
-                        if !labels()
-                            .any(|own| strsim::levenshtein(own, label) == 1 && label.len() > 5) =>
-                    {
-                        advice
-                    }
-                    _ => hint(label, labels()),
-                },
-            })
-        }
+        (Some(label), _) => words::find(labels(), label).ok_or_else(|| ModelError::UnknownLabel {
+            model: model.to_owned(),
+            label: label.to_owned(),
+            hint: hint(label, labels()),
+        }),
     }
 }

@@ -60,11 +60,6 @@ impl Output {
         }
     }
 
-    /// Whether the user means it by `label`.
-    pub fn is_named(&self, label: &str) -> bool {
-        self.label.to_lowercase() == label.trim().to_lowercase()
-    }
-
     /// Whether a molecule either has the label or has not.
     pub fn is_yes_or_no(&self) -> bool {
         matches!(self.scale, Scale::Probability | Scale::Number)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_chem::Molecule;
 
-use super::{Applicability, Estimates, Model, ModelError, Output, find_output};
+use super::{Applicability, Estimates, Model, ModelError, ODORLESS, Output, find_output};
 use crate::table::{Cell, Table};
 
 /// A model's scores for one molecule, and how far to trust them.
@@ -94,6 +94,24 @@ impl Prediction {
         self.scored().filter(|(output, _)| !output.is_yes_or_no())
     }
 
+    /// The name of the level that `score` has, if `output` is a grade. Where the grades start at `odorless`
+    /// and that is a label too, the label decides: no molecule is graded odorless while it has notes.
+    pub fn level<'a>(&self, output: &'a Output, score: f64) -> Option<&'a str> {
+        let level = output.level(score)?;
+        let label = self
+            .find_own(ODORLESS)
+            .filter(|_| output.levels[0] == ODORLESS);
+        Some(
+            match label.map(|label| self.outputs[label].accepts(self.scores[label])) {
+                Some(true) => ODORLESS,
+                Some(false) if level == ODORLESS && self.notes().next().is_some() => {
+                    &output.levels[1]
+                }
+                _ => level,
+            },
+        )
+    }
+
     /// The label with the highest score, or else the first number.
     pub fn top(&self) -> Option<&Output> {
         self.ranked()
@@ -127,7 +145,7 @@ impl Prediction {
                 decided.then_some(output.threshold).into(),
                 decided.then(|| output.accepts(score)).into(),
                 output.skill.map(|skill| skill.auroc).into(),
-                output.level(score).into(),
+                self.level(output, score).into(),
             ]
         };
         let columns = [

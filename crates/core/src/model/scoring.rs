@@ -1,6 +1,6 @@
 //! Scoring molecules in batches, with one or several trained models that share the encoding.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use ndarray::{Array2, ArrayViewMut2, Axis, s};
 use rayon::prelude::*;
 use sillage_base::Job;
@@ -85,46 +85,41 @@ pub(super) struct Scoring<'a> {
     pub job: &'a Job,
 }
 
+fn finished(model: &Trained, mut scores: Array2<f64>, molecules: &[Molecule]) -> Array2<f64> {
+    izip!(scores.rows_mut(), molecules).for_each(|(row, molecule)| model.finish(row, molecule));
+    scores
+}
+
 impl Scoring<'_> {
     pub fn scores(&self) -> Result<Array2<f64>, ModelError> {
-        let scores = self.collect(
+        let [scores] = self.collect(
             |model| model.outputs().len(),
-            |model, inputs| {
-                model
-                    .ensemble
-                    .predict(inputs)
-                    .mapv_into(|score| model.finished(score))
-            },
+            |model, inputs, molecules| [finished(model, model.ensemble.predict(inputs), molecules)],
         )?;
         self.finite(scores)
     }
 
     pub fn estimates(&self) -> Result<Estimates, ModelError> {
-        // Each score is followed by its spread.
-        let both = self.collect(
-            |model| 2 * model.outputs().len(),
-            |model, inputs| {
-                let (means, spreads) = model.ensemble.poll(inputs);
-                Array2::from_shape_fn((means.nrows(), 2 * means.ncols()), |(row, column)| {
-                    let (mean, spread) = (means[[row, column / 2]], spreads[[row, column / 2]]);
-                    match column % 2 {
-                        0 => model.finished(mean),
-                        _ => (model.finished(mean + spread) - model.finished(mean - spread)) / 2.0,
-                    }
-                })
+        let [scores, spreads] = self.collect(
+            |model| model.outputs().len(),
+            |model, inputs, molecules| {
+                let (means, mut spreads) = model.ensemble.poll(inputs);
+                model.finish_spreads(&mut spreads, &means);
+                [finished(model, means, molecules), spreads]
             },
         )?;
         Ok(Estimates {
-            scores: self.finite(both.slice(s![.., 0..;2]).to_owned())?,
-            spreads: both.slice(s![.., 1..;2]).to_owned(),
+            scores: self.finite(scores)?,
+            spreads,
         })
     }
 
     pub fn embeddings(&self) -> Result<Array2<f64>, ModelError> {
-        self.collect(
+        let [embeddings] = self.collect(
             |model| model.ensemble.embedding_width(),
-            |model, inputs| model.ensemble.embed(inputs),
-        )
+            |model, inputs, _| [model.ensemble.embed(inputs)],
+        )?;
+        Ok(embeddings)
     }
 
     fn finite(&self, scores: Array2<f64>) -> Result<Array2<f64>, ModelError> {
@@ -135,12 +130,12 @@ impl Scoring<'_> {
         Err(ModelError::Overflow(name))
     }
 
-    /// What `work` makes of each model, in `width` columns for each, side by side.
-    fn collect(
+    /// The `N` matrices that `work` makes of each model, with `width` columns for each model, side by side.
+    fn collect<const N: usize>(
         &self,
         width: impl Fn(&Trained) -> usize + Sync,
-        work: impl Fn(&Trained, &Inputs) -> Array2<f64> + Sync,
-    ) -> Result<Array2<f64>, ModelError> {
+        work: impl Fn(&Trained, &Inputs, &[Molecule]) -> [Array2<f64>; N] + Sync,
+    ) -> Result<[Array2<f64>; N], ModelError> {
         let Self {
             models,
             molecules,
@@ -154,35 +149,44 @@ impl Scoring<'_> {
             .collect_vec();
         let columns = encoder.read_columns(molecules.len(), rows, job)?;
         let stage = job.stage("Predicting", molecules.len());
-        let mut all = Array2::zeros((
-            molecules.len(),
-            models.iter().map(|model| width(model)).sum(),
-        ));
+        let mut all = [(); N].map(|()| {
+            Array2::zeros((
+                molecules.len(),
+                models.iter().map(|model| width(model)).sum(),
+            ))
+        });
         let size = molecules
             .len()
             .div_ceil(6 * rayon::current_num_threads())
             .clamp(BATCH, LARGE_BATCH);
-        let fill = |(batch, mut found): (usize, ArrayViewMut2<f64>)| {
-            let rows = batch * size..batch * size + found.nrows();
+        let fill = |(batch, mut found): (usize, [ArrayViewMut2<f64>; N])| {
+            let rows = batch * size..batch * size + found[0].nrows();
             let mut inputs = encoder.encode(
                 &molecules[rows.clone()],
-                columns.slice(s![rows, ..]),
+                columns.slice(s![rows.clone(), ..]),
                 &stage,
             )?;
             let (features, mut start) = (std::mem::take(&mut inputs.features), 0);
             for (model, places) in models.iter().zip(&places) {
                 inputs.features = features.select(Axis(1), places);
-                found
-                    .slice_mut(s![.., start..start + width(model)])
-                    .assign(&work(model, &inputs));
+                for (found, own) in
+                    izip!(&mut found, work(model, &inputs, &molecules[rows.clone()]))
+                {
+                    found
+                        .slice_mut(s![.., start..start + width(model)])
+                        .assign(&own);
+                }
                 start += width(model);
             }
             Ok::<_, ModelError>(())
         };
-        let batches = all
-            .axis_chunks_iter_mut(Axis(0), size)
-            .enumerate()
-            .collect_vec();
+        let mut chunks = all
+            .each_mut()
+            .map(|matrix| matrix.axis_chunks_iter_mut(Axis(0), size));
+        let batches =
+            std::iter::from_fn(|| chunks.iter_mut().filter_map(Iterator::next).collect_array())
+                .enumerate()
+                .collect_vec();
         batches.into_par_iter().with_max_len(1).try_for_each(fill)?;
         Ok(all)
     }

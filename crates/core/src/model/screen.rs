@@ -8,8 +8,8 @@ use sillage_base::suggest::excerpt;
 use sillage_base::{Job, Unit};
 use sillage_learn::OutOfRange;
 
-use super::{Model, ModelError, Prediction, ScreenError, find_output, predict};
-use crate::data::{self, FileOptions, MoleculeColumns};
+use super::{Model, ModelError, Prediction, ScreenError, Trained, find_output, predict};
+use crate::data::{self, FileOptions, Level, MoleculeColumns};
 use crate::identity::Material;
 use crate::table::read::Reader;
 use crate::table::{Row, Sheet, Table};
@@ -149,7 +149,23 @@ pub fn score(
 ) -> Result<Vec<Scored>, ModelError> {
     let read = job
         .stage("Reading molecules", sheet.rows.len())
-        .map(&sheet.rows, |row| columns.read(row))?;
+        .map(&sheet.rows, |row| {
+            let material = columns.read(row)?;
+            let trained = model.trained_models().into_iter();
+            for condition in trained
+                .flat_map(Trained::conditions)
+                .filter(|condition| !condition.is_chosen)
+            {
+                let level = sheet
+                    .find(&condition.name)
+                    .and_then(|column| Level::of(&row.cells[column]));
+                level
+                    .map(|level| condition.features(&level))
+                    .transpose()
+                    .map_err(|error| error.to_string())?;
+            }
+            Ok(material)
+        })?;
     let molecules = read
         .iter()
         .flatten()

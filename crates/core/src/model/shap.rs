@@ -151,12 +151,14 @@ impl Trained {
             let inputs = Inputs {
                 features: Array2::zeros((filled.len(), 0)),
                 graphs: filled,
+                origins: Vec::new(),
             };
-            let scores = self.ensemble.predict(&inputs);
-            let mut scores = scores
-                .column(output)
+            let mut scores = self.ensemble.predict(&inputs);
+            scores
+                .rows_mut()
                 .into_iter()
-                .map(|&score| self.finished(score));
+                .for_each(|row| self.finish(row, molecule));
+            let mut scores = scores.column(output).into_iter().copied();
             let score = |empty: bool| {
                 (!empty)
                     .then(|| scores.next())

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use ndarray::Array2;
+use itertools::Itertools;
+use ndarray::{Array2, ArrayViewMut1};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sillage_base::Job;
@@ -10,10 +11,13 @@ use sillage_base::suggest::hint;
 use sillage_chem::Molecule;
 use sillage_learn::calibration::Calibration;
 
-use super::ensemble::Ensemble;
+use super::ensemble::{Ensemble, Member};
 use super::features::encoder::Encoder;
 use super::scoring::{Scoring, TrainedModels};
-use super::{ApplicabilityDomain, CrossValidation, Metrics, ModelError, Output, Recipe, Scale};
+use super::{
+    ApplicabilityDomain, CrossValidation, Metrics, ModelError, ODORLESS, Output, Recipe, Scale,
+    odor,
+};
 use crate::data::{Condition, Level, Target};
 use crate::table::Table;
 
@@ -94,6 +98,8 @@ pub struct Trained {
     /// The features of a few training molecules.
     pub(super) background: Array2<f32>,
     pub(super) domain: ApplicabilityDomain,
+    /// The place of the label `odorless`, if the limits of [`odor`] apply.
+    odorless: Option<usize>,
     pub(super) checksum: OnceLock<String>,
 }
 
@@ -107,10 +113,14 @@ impl Trained {
     ) -> Self {
         Self {
             name: name.to_owned(),
+            odorless: description
+                .labels
+                .iter()
+                .position(|label| domain.bounds.fades && label.name == ODORLESS),
             outputs: (0..description.labels.len())
                 .map(|index| description.output(index))
                 .collect(),
-            encoder: description.recipe.encoder(),
+            encoder: description.recipe.served().encoder(),
             description,
             ensemble,
             background,
@@ -176,6 +186,54 @@ impl Trained {
         ))
     }
 
+    /// The same student with only the labels that one of its sources uses, as `spelled` there, and with the
+    /// figures on that source.
+    pub(super) fn for_source(
+        &self,
+        name: &str,
+        source: &str,
+        spelled: fn(&str) -> &str,
+    ) -> Option<Self> {
+        let mut description = self.description.clone();
+        let own = std::mem::take(&mut description.validation.sources)
+            .into_iter()
+            .find(|own| own.name == source)?;
+        let Metrics::Labels(mut figures) = own.figures else {
+            return None;
+        };
+        let kept = figures
+            .labels
+            .iter()
+            .positions(|label| label.positives > 0)
+            .collect_vec();
+        let label = |&index: &usize| {
+            let label = &self.description.labels[index];
+            Label {
+                name: spelled(&label.name).to_owned(),
+                ..label.clone()
+            }
+        };
+        figures.labels.retain(|label| label.positives > 0);
+        (description.labels, description.validation.figures) =
+            (kept.iter().map(label).collect(), Metrics::Labels(figures));
+        let spreads = kept.iter().map(|index| self.outputs.len() + index);
+        let outputs = kept.iter().copied().chain(spreads).collect_vec();
+        let nets = self.ensemble.0[0]
+            .with_spreads
+            .as_ref()?
+            .fitted
+            .nets()
+            .iter();
+        let student = Member::student(nets.map(|net| net.with_outputs(&outputs)).collect());
+        Some(Self::new(
+            name,
+            description,
+            Ensemble(vec![student]),
+            self.background.clone(),
+            self.domain.clone(),
+        ))
+    }
+
     /// How that recipe did out of fold.
     pub fn validation(&self) -> &CrossValidation {
         &self.description.validation
@@ -184,7 +242,7 @@ impl Trained {
     /// The training error of each of its nets by epoch, with a name for the net.
     pub fn curves(&self) -> Vec<(String, &[f32])> {
         let mut curves = Vec::new();
-        for (part, member) in self.recipe().parts.iter().zip(&self.ensemble.0) {
+        for (part, member) in self.recipe().served().parts.iter().zip(&self.ensemble.0) {
             let nets = member.steps.iter().flat_map(|step| step.fitted.nets());
             let recorded = nets.filter(|net| !net.errors.is_empty());
             curves.extend((1..).zip(recorded).map(|(number, net)| {
@@ -197,13 +255,39 @@ impl Trained {
         curves
     }
 
-    /// The score that the learners' answer stands for. They are single precision, so further digits
-    /// would be noise in every printed result.
-    pub(super) fn finished(&self, score: f64) -> f64 {
+    /// Makes the learners' answers for a molecule into the scores that they stand for. The learners work in
+    /// single precision, so further digits would be noise in every printed result.
+    pub(super) fn finish(&self, mut scores: ArrayViewMut1<f64>, molecule: &Molecule) {
         if self.outputs[0].scale == Scale::Amount {
-            return score;
+            return;
         }
-        (self.calibrated(score) * 1e7).round() / 1e7
+        if let Some(calibration) = self.description.calibration {
+            scores.mapv_inplace(|score| calibration.apply(score));
+        }
+        if let Some(odorless) = self.odorless {
+            // Its verdict is read from the rounded score.
+            scores[odorless] = rounded(odor::faded(scores[odorless], molecule.graph()));
+            odor::reconcile(&mut scores, odorless, |note| self.outputs[note].threshold);
+        }
+        scores.mapv_inplace(rounded);
+    }
+
+    /// Puts the `spreads` of the learners about their `means` on the scale of the calibrated scores.
+    pub(super) fn finish_spreads(&self, spreads: &mut Array2<f64>, means: &Array2<f64>) {
+        if let Some(calibration) = self.description.calibration {
+            spreads.zip_mut_with(means, |spread, mean| {
+                *spread =
+                    (calibration.apply(mean + *spread) - calibration.apply(mean - *spread)) / 2.0
+            });
+        }
+        if self.outputs[0].scale != Scale::Amount {
+            spreads.mapv_inplace(rounded);
+        }
+    }
+
+    /// Whether its scores are faded in a molecule that hardly evaporates, and held down by `odorless`.
+    pub fn fades(&self) -> bool {
+        self.odorless.is_some()
     }
 
     pub(super) fn calibrated(&self, score: f64) -> f64 {
@@ -239,5 +323,14 @@ impl TrainedModels for Trained {
 
     fn members(&self) -> Vec<&Trained> {
         vec![self]
+    }
+}
+
+/// To seven places, for a score that is not negative. Unlike `round`, this needs no call into the C library.
+fn rounded(score: f64) -> f64 {
+    if score.is_finite() {
+        (score * 1e7 + 0.5) as i64 as f64 / 1e7
+    } else {
+        score
     }
 }

@@ -5,6 +5,7 @@ mod edits;
 mod generated;
 mod moves;
 mod plausible;
+mod relatives;
 mod series;
 mod stoned;
 
@@ -30,6 +31,7 @@ pub use constraints::{Constraints, SubstructureFilter};
 pub use edits::{Edited, Editor, Route, vocabulary};
 pub use generated::generated;
 pub use plausible::{Motifs, implausible_motifs};
+pub use relatives::relatives;
 pub use series::{SeriesOptions, homologs};
 pub use stoned::Drawn;
 

@@ -31,6 +31,24 @@ impl Table {
         self.with_column(&free_name(name, &self.columns), cells)
     }
 
+    /// The rows of `tables`, one table after another, under the columns of them all.
+    pub fn concat(tables: &[Self]) -> Self {
+        let columns = tables.iter().flat_map(Self::columns).unique().collect_vec();
+        let rows = tables.iter().flat_map(|table| {
+            let places = columns
+                .iter()
+                .map(|&name| table.columns.iter().position(|own| own == name))
+                .collect_vec();
+            table.rows.iter().map(move |row| {
+                places
+                    .iter()
+                    .map(|place| place.map_or(Cell::Empty, |place| row[place].clone()))
+                    .collect_vec()
+            })
+        });
+        Self::new(columns.iter().copied(), rows)
+    }
+
     /// The rows for each value of a column, in the order of the values.
     pub fn groups(&self, name: &str) -> Result<Vec<(Cell, Self)>, TableError> {
         let sorted = self.sorted(name, false)?;

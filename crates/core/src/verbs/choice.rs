@@ -3,14 +3,26 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sillage_base::english::list;
 
 use crate::Context;
 use crate::model::{Model, ModelError, Panel, Trained, bundled};
 
-/// Whether a label is one of the bundled grades and amounts, such as "strength".
-fn is_number(label: &str) -> bool {
-    bundled::USUAL[1..].contains(&label.trim().to_lowercase().as_str())
+/// The bundled model of the grade or the amount that `label` names, such as "strength".
+fn number(label: &str) -> Option<&'static str> {
+    bundled::USUAL[1..]
+        .iter()
+        .copied()
+        .find(|name| name.eq_ignore_ascii_case(label.trim()))
+}
+
+fn panel<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Panel, ModelError> {
+    Panel::new(
+        names
+            .into_iter()
+            .unique()
+            .map(bundled::open)
+            .try_collect()?,
+    )
 }
 
 impl Context {
@@ -21,49 +33,29 @@ impl Context {
 
     /// The models that say what a molecule is like: scent, strength, volatility and tenacity.
     pub fn usual_models(&self) -> Result<Panel, ModelError> {
-        Panel::new(
-            bundled::USUAL
-                .into_iter()
-                .map(bundled::open)
-                .try_collect()?,
-        )
+        panel(bundled::USUAL)
     }
 
     /// The bundled model that has `labels`, or several side by side if no one has them all.
     pub fn model_for(&self, labels: &[&str]) -> Result<Panel, ModelError> {
-        match labels {
-            [only] if is_number(only) => Panel::new(Vec::from_iter(bundled::with_labels(labels))),
-            _ => self.scent_model_with(labels),
+        match labels
+            .iter()
+            .exactly_one()
+            .ok()
+            .and_then(|only| number(only))
+        {
+            Some(name) => panel([name]),
+            None => self.scent_model_with(labels),
         }
     }
 
-    /// The first scent model that has all the notes among `labels`, beside the models of the numbers
-    /// among them.
+    /// The scent model, beside the models of the numbers among `labels`.
     pub fn scent_model_with(&self, labels: &[&str]) -> Result<Panel, ModelError> {
-        let (numbers, notes): (Vec<&str>, Vec<&str>) =
-            labels.iter().partition(|label| is_number(label));
-        let owner = |label: &str| bundled::with_labels(&[label]);
-        // For an unknown note, the model that has the others gives the better suggestion.
-        let known = notes
-            .into_iter()
-            .filter(|note| owner(note).is_some())
-            .collect_vec();
-        let nose =
-            bundled::with_labels(&known).map_or_else(|| bundled::open(bundled::SCENT), Ok)?;
-        if nose.name() != bundled::SCENT {
-            let is_lacking =
-                |note: &&&str| owner(note).is_some_and(|model| model.name() != bundled::SCENT);
-            self.job.warn(&format!(
-                "the scent model has no {}, so the {} model answers",
-                list(known.iter().filter(is_lacking), "or"),
-                nose.name()
-            ));
-        }
-        let others = numbers
-            .into_iter()
-            .filter_map(owner)
-            .unique_by(|model| model.name().to_owned());
-        Panel::new([nose].into_iter().chain(others).collect())
+        panel(
+            [bundled::SCENT]
+                .into_iter()
+                .chain(labels.iter().filter_map(|label| number(label))),
+        )
     }
 
     /// Does `work` on this context's threads, with the model that is `given`, or else the one for `labels`.

@@ -6,6 +6,6 @@ mod smell;
 mod why;
 mod why_scent;
 
-pub use smell::Smell;
+pub use smell::{Card, Smell};
 pub use why::{Explanation, WhyOptions};
 pub use why_scent::ScentRequest;

@@ -80,11 +80,9 @@ impl Context {
         });
         self.with_model(request.model, labels, |model| {
             let indices = choose(model)?;
-            let population = match (request.data, bundled_scents(model, &options)) {
+            let population = match (request.data, bundled_scents(model, &indices, &options)) {
                 (Some(given), _) => given,
-                (None, Some(scents)) => {
-                    return Ok(indices.iter().map(|&index| scents[index].clone()).collect());
-                }
+                (None, Some(scents)) => return Ok(scents),
                 (None, None) => &self.training_data(model)?,
             };
             Scent::explain(model, &indices, population, &options, &self.job)

@@ -1,6 +1,7 @@
 //! Neural nets that read a graph, a row of features, or both.
 
 mod batch;
+mod heads;
 mod optimizer;
 mod pass;
 mod rows;

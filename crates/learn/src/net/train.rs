@@ -1,17 +1,21 @@
 //! Fitting a net.
 
+use std::borrow::Cow;
+
 use half::f16;
-use ndarray::{Array1, Array2, Axis, Zip};
+use itertools::izip;
+use ndarray::{Array1, Axis, aview1};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use sillage_base::random::Rng;
 use sillage_base::{Cancelled, Stage};
 
 use super::batch::Batch;
+use super::heads::Heads;
 use super::optimizer::AdamW;
 use super::pass::{Noise, Pass};
-use super::{GraphInput, Matrix, Net, Pretrained, Shape};
-use crate::{Loss, OutOfRange, TrainingSet, sigmoid};
+use super::{GraphInput, Net, Pretrained, Shape};
+use crate::{Loss, OutOfRange, TrainingSet};
 
 /// The weight of the newest batch in the running statistics of batch normalization.
 const NORM_MOMENTUM: f32 = 0.1;
@@ -106,115 +110,151 @@ impl DenseOptions {
         stage: &Stage,
     ) -> Result<Net, Cancelled> {
         let mut net = Net::random(shape, &mut rng);
-        let row = |values: Vec<f32>| Array1::from(values).insert_axis(Axis(0));
-        let tasks = training.targets.ncols();
         // A number is learned in standard deviations from its mean, whatever its units.
-        let (centre, spread) = match training.loss {
-            Loss::Squared => (row(training.means()), row(training.spreads())),
-            Loss::Logistic => {
-                net.tensors
-                    .insert("output.bias".to_owned(), row(training.starts()));
-                (Matrix::zeros((1, tasks)), Matrix::ones((1, tasks)))
+        let (mut training, mut scale) = (Cow::Borrowed(training), None);
+        if training.loss == Loss::Squared {
+            let (centre, spread) = (
+                Array1::from(training.means()),
+                Array1::from(training.spreads()),
+            );
+            for ((_, task), target) in training.to_mut().targets.indexed_iter_mut() {
+                *target = target.map(|value| (value - centre[task]) / spread[task]);
             }
-        };
+            scale = Some((centre, spread));
+        } else {
+            net.tensor_mut("output.bias")
+                .assign(&aview1(&training.starts()));
+        }
         if let Some(pretrained) = pretrained {
             net.inherit(pretrained);
         }
-        let targets = Array2::from_shape_fn(training.targets.dim(), |(case, task)| {
-            training.targets[[case, task]]
-                .map(|value| (value - centre[[0, task]]) / spread[[0, task]])
-        });
-        let known = targets.iter().filter_map(|target| target.value()).count();
-        let weights = ndarray::aview1(&training.weights).insert_axis(Axis(1));
-
-        // Batches of nearly equal size: a last one of a few cases would upset normalization.
-        let batches = targets.nrows().div_ceil(self.batch);
-        let mut optimizer = AdamW::new(
-            self.learning_rate as f32,
-            self.weight_decay as f32,
-            self.epochs * batches,
-        );
-        let mut order: Vec<usize> = (0..targets.nrows()).collect();
-        for _ in 0..self.epochs {
-            order.shuffle(&mut rng);
-            let mut squares = 0.0;
-            for index in 0..batches {
-                stage.advance(0)?;
-                let rows =
-                    &order[index * order.len() / batches..(index + 1) * order.len() / batches];
-                let graphs = rows.iter().filter_map(|&row| graphs.get(row).copied());
-                let batch = Batch::new(&net.shape, graphs, training.features.select(Axis(0), rows));
-                let noise = Noise {
-                    dropout: self.dropout as f32,
-                    rng: &mut rng,
-                    settled: matches!(pretrained, Some(Pretrained::Whole(..))),
-                };
-                let (gradients, moments) =
-                    Pass::new(&net, Some(noise)).differentiate(&batch, |outputs| {
-                        let predicted = outputs.mapv(|x| {
-                            if training.loss == Loss::Logistic {
-                                sigmoid(x)
-                            } else {
-                                x
-                            }
-                        });
-                        let errors = Zip::from(&predicted)
-                            .and(&targets.select(Axis(0), rows))
-                            .map_collect(|&predicted, target| {
-                                target
-                                    .target_for(predicted)
-                                    .map_or(0.0, |target| predicted - target)
-                            });
-                        squares += (&errors * &spread).pow2().sum();
-                        let errors = errors * weights.select(Axis(0), rows);
-                        let count = errors.len() as f32;
-                        errors / count
-                    });
-
-                optimizer.advance();
-                for (name, gradient) in gradients {
-                    if let Some(tensor) = net.tensors.get_mut(&name) {
-                        optimizer.update(name, tensor, &gradient);
-                    }
-                }
-                for (layer, moments) in moments {
-                    for (part, newest) in [("mean", moments.mean), ("variance", moments.variance)] {
-                        net.tensors.entry(format!("{layer}.{part}")).and_modify(
-                            |running: &mut Matrix| {
-                                running.zip_mut_with(&newest, |old, new| {
-                                    *old += NORM_MOMENTUM * (new - *old)
-                                });
-                            },
-                        );
-                    }
-                }
-            }
-            net.errors.push(squares / known.max(1) as f32);
-            stage.advance(1)?;
+        let mut descent = Descent {
+            options: self,
+            spread: scale.as_ref().map_or_else(
+                || Array1::ones(training.targets.ncols()),
+                |scale| scale.1.clone(),
+            ),
+            settled: matches!(pretrained, Some(Pretrained::Whole(..))),
+            rng,
+            stage,
+        };
+        // Ranked outputs share their weights already.
+        if training.origins.is_empty() || net.shape.ranked {
+            descent.run(&mut net, &training, graphs, None)?;
+        } else {
+            let (mut heads, by_subject, rows) = Heads::split(&mut net, &training);
+            let graphs: Vec<&GraphInput> = rows
+                .iter()
+                .filter_map(|&row| graphs.get(row).copied())
+                .collect();
+            descent.spread = descent.spread.select(Axis(0), &heads.tasks);
+            descent.run(&mut net, &by_subject, &graphs, Some(&mut heads))?;
+            heads.merge(&mut net);
         }
         for tensor in net.tensors.values_mut().filter(|tensor| tensor.nrows() > 1) {
             tensor.mapv_inplace(|weight| f16::from_f32(weight).to_f32());
         }
-        if training.loss == Loss::Squared {
-            net.tensors
-                .entry("output.weight".to_owned())
-                .and_modify(|weight| *weight *= &spread);
-            net.tensors
-                .entry("output.bias".to_owned())
-                .and_modify(|bias| *bias = &*bias * spread + centre);
+        if let Some((centre, spread)) = scale {
+            net.rescale(spread.view(), centre.view());
         }
         Ok(net)
     }
 }
 
+/// One run of gradient descent.
+struct Descent<'a> {
+    options: &'a DenseOptions,
+    /// The size of a unit of each output, in which the errors are reported.
+    spread: Array1<f32>,
+    /// Whether normalization stays as it is stored.
+    settled: bool,
+    rng: Rng,
+    stage: &'a Stage<'a>,
+}
+
+impl Descent<'_> {
+    fn run(
+        &mut self,
+        net: &mut Net,
+        training: &TrainingSet,
+        graphs: &[&GraphInput],
+        mut heads: Option<&mut Heads>,
+    ) -> Result<(), Cancelled> {
+        let (options, cases) = (self.options, training.targets.nrows());
+        let known = training
+            .targets
+            .iter()
+            .filter_map(|target| target.value())
+            .count();
+        // Batches of nearly equal size: a last one of a few cases would upset normalization.
+        let batches = cases.div_ceil(options.batch);
+        let mut optimizer = AdamW::new(
+            options.learning_rate as f32,
+            options.weight_decay as f32,
+            options.epochs * batches,
+        );
+        let mut order: Vec<usize> = (0..cases).collect();
+        for _ in 0..options.epochs {
+            order.shuffle(&mut self.rng);
+            let mut squares = 0.0;
+            for index in 0..batches {
+                self.stage.advance(0)?;
+                let rows = &order[index * cases / batches..(index + 1) * cases / batches];
+                let graphs = rows.iter().filter_map(|&row| graphs.get(row).copied());
+                let batch = Batch::new(&net.shape, graphs, training.features.select(Axis(0), rows));
+                let noise = Noise {
+                    dropout: options.dropout as f32,
+                    rng: &mut self.rng,
+                    settled: self.settled,
+                };
+                let (gradients, moments) =
+                    Pass::new(net, Some(noise)).differentiate(&batch, |outputs| {
+                        let (mut errors, count) = (outputs.to_owned(), outputs.len() as f32);
+                        for (errors, &row) in izip!(errors.rows_mut(), rows) {
+                            let weight = training.weights[row] / count;
+                            for (error, &target, spread) in
+                                izip!(errors, training.targets.row(row), &self.spread)
+                            {
+                                *error = training.loss.error(*error, target);
+                                squares += (*error * spread).powi(2);
+                                *error *= weight;
+                            }
+                        }
+                        errors
+                    });
+                optimizer.advance();
+                for (name, gradient) in gradients {
+                    let tensor = net.tensor_mut(&name);
+                    match &mut heads {
+                        Some(heads) if name == "output.weight" => {
+                            heads.update(&mut optimizer, tensor, &gradient)
+                        }
+                        _ => optimizer.update(name, tensor, &gradient),
+                    }
+                }
+                for (layer, moments) in moments {
+                    for (part, newest) in [("mean", moments.mean), ("variance", moments.variance)] {
+                        net.tensor_mut(&format!("{layer}.{part}"))
+                            .zip_mut_with(&newest, |old, new| *old += NORM_MOMENTUM * (new - *old));
+                    }
+                }
+            }
+            net.errors.push(squares / known.max(1) as f32);
+            self.stage.advance(1)?;
+        }
+        Ok(())
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use ndarray::Array2;
     use rand::RngExt;
 
     use super::*;
     use crate::Observation;
     use crate::metrics::auroc;
-    use crate::net::{Body, Edge};
+    use crate::net::{Body, Edge, Matrix};
     use sillage_base::Job;
     use sillage_base::random::stream;
 
@@ -248,6 +288,7 @@ mod tests {
             }),
             weights: vec![1.0; 200],
             loss: Loss::Logistic,
+            origins: Vec::new(),
         };
         let options = DenseOptions {
             epochs: 30,

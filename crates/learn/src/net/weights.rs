@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::{Array1, ArrayView2};
+use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 use rand::RngExt;
 use sillage_base::random::Rng;
 
@@ -55,6 +55,7 @@ impl Shape {
             .last()
             .unwrap_or(&(self.features + 2 * self.width))
     }
+
     pub(super) fn is_linear(&self) -> bool {
         matches!(self.body, Some(Body::Global(_)))
     }
@@ -195,6 +196,30 @@ impl Net {
                 _ => tensor.assign(&old.tensors[name]),
             }
         }
+    }
+
+    pub(super) fn tensor_mut(&mut self, name: &str) -> &mut Matrix {
+        self.tensors
+            .get_mut(name)
+            .expect("a net should have every tensor of its shape")
+    }
+
+    /// The same net with only these outputs, in this order. It must not be ranked.
+    pub fn with_outputs(&self, outputs: &[usize]) -> Self {
+        let mut net = self.clone();
+        net.shape.outputs = outputs.len();
+        for name in ["output.weight", "output.bias"] {
+            let chosen = self.tensors[name].select(Axis(1), outputs);
+            *net.tensor_mut(name) = chosen.as_standard_layout().into_owned();
+        }
+        net
+    }
+
+    /// Multiplies each output by its `scale`, and adds its `shift`.
+    pub fn rescale(&mut self, scale: ArrayView1<f32>, shift: ArrayView1<f32>) {
+        *self.tensor_mut("output.weight") *= &scale;
+        let bias = self.tensor_mut("output.bias");
+        *bias = &*bias * &scale + shift;
     }
 
     /// The scale and the shift that a layer's stored normalization comes to.

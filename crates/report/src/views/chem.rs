@@ -13,32 +13,40 @@ use crate::{Block, View};
 const PREVIEW_ROWS: usize = 5;
 const PREVIEW_COLUMNS: usize = 8;
 
+/// What a molecule is, as fields.
+pub(super) fn identity(molecule: &Molecule) -> [(&'static str, String); 3] {
+    let weight = molecule
+        .weight()
+        .map(|weight| format!(", {weight:.2} g/mol"));
+    [
+        (
+            "smiles",
+            identity::name_of(molecule)
+                .map(|_| molecule.to_string())
+                .unwrap_or_default(),
+        ),
+        (
+            "formula",
+            [molecule.graph().formula(), weight.unwrap_or_default()].concat(),
+        ),
+        ("cas", identity::cas_of(molecule).join(", ")),
+    ]
+}
+
 impl View for Molecule {
     fn blocks(&self) -> Vec<Block> {
-        let weight = self.weight().map(|weight| format!(", {weight:.2} g/mol"));
         vec![
             Block::Heading(identity::name_or_smiles(self).to_owned()),
             Block::Illustration(illustrate::molecule(self)),
-            Block::fields([
-                (
-                    "smiles",
-                    identity::name_of(self)
-                        .map(|_| self.to_string())
-                        .unwrap_or_default(),
-                ),
-                (
-                    "formula",
-                    [self.graph().formula(), weight.unwrap_or_default()].concat(),
-                ),
-                ("cas", identity::cas_of(self).join(", ")),
-                (
+            Block::fields(
+                identity(self).into_iter().chain([(
                     "groups",
                     sillage_chem::groups::of(self)
                         .iter()
                         .map(|group| group.name)
                         .join(", "),
-                ),
-            ]),
+                )]),
+            ),
         ]
     }
 }

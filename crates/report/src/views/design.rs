@@ -8,6 +8,7 @@ use sillage_core::identity::{name_of, name_or_smiles};
 use sillage_core::model::Prediction;
 use sillage_core::table::{Cell, Table};
 
+use super::warnings::Footnotes;
 use super::{illustrate, model};
 use crate::picture::{Picture, Plot, Series};
 use crate::{Block, View};
@@ -217,12 +218,13 @@ pub fn plot(comparison: &Comparison) -> Picture {
 
 impl View for Comparison {
     fn blocks(&self) -> Vec<Block> {
+        let footnotes = Footnotes::of(self.predictions.iter());
         let cell = |it: &Prediction, index: usize| -> Cell {
-            model::brief(&it.outputs[index], it.scores[index]).into()
+            model::brief(it, &it.outputs[index], it.scores[index]).into()
         };
         let table = if self.series || self.predictions.len() > MAX_COLUMNS {
             let row = |it: &Prediction| {
-                [name_or_smiles(&it.molecule).into()]
+                [footnotes.name(it).into()]
                     .into_iter()
                     .chain(self.indices.iter().map(|&index| cell(it, index)))
                     .collect_vec()
@@ -239,7 +241,9 @@ impl View for Comparison {
                     .collect_vec()
             };
             Table::new(
-                [""].into_iter().chain(molecules(self).map(name_or_smiles)),
+                [String::new()]
+                    .into_iter()
+                    .chain(self.predictions.iter().map(|it| footnotes.name(it))),
                 self.indices.iter().zip(self.labels()).map(row),
             )
         };
@@ -248,7 +252,7 @@ impl View for Comparison {
             Block::Table(table),
             Block::source(&self.predictions[0].model, None),
         ];
-        blocks.extend(caution(self.predictions.iter()));
+        blocks.extend(footnotes.blocks());
         blocks.push(Block::InReport(vec![
             Block::Picture(drawings),
             Block::Picture(plot(self)),

@@ -12,6 +12,7 @@ impl View for Evaluation {
             Block::Heading(format!("Model \"{}\" on {}", self.model, self.data)),
             Block::Table(self.averages()),
         ];
+        blocks.extend(self.by_source().map(Block::Table));
         let cases = counted(self.figures.cases(), "prediction");
         let mut notes = vec![match &self.figures {
             Metrics::Labels(scores) => {

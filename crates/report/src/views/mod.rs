@@ -1,14 +1,17 @@
 //! The display of each kind of result, and the pictures that go with it.
 
+mod card;
 mod chem;
 pub mod design;
 mod evaluation;
 mod explain;
 pub mod illustrate;
 pub mod map;
-mod model;
+pub mod model;
 mod scent;
 pub mod screen;
 mod shap;
+mod smell;
 pub mod study;
 mod text;
+mod warnings;

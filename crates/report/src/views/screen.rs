@@ -52,27 +52,26 @@ pub fn table(
             .chain(labels)
             .chain(["error"]),
     );
-    let ours = |prediction: &Prediction| -> Vec<Cell> {
-        if !for_reading {
-            return [(&prediction.molecule).into()]
+    let ours =
+        |prediction: &Prediction| -> Vec<Cell> {
+            if !for_reading {
+                return [(&prediction.molecule).into()]
+                    .into_iter()
+                    .chain(prediction.scores.iter().map(|&score| score.into()))
+                    .collect();
+            }
+            let notes = prediction
+                .notes()
+                .take(MAX_NOTES)
+                .map(|(output, score)| format!("{} {score:.2}", output.label));
+            has_notes
+                .then(|| notes.collect())
                 .into_iter()
-                .chain(prediction.scores.iter().map(|&score| score.into()))
-                .collect();
-        }
-        let notes = prediction
-            .notes()
-            .take(MAX_NOTES)
-            .map(|(output, score)| format!("{} {score:.2}", output.label));
-        has_notes
-            .then(|| notes.collect())
-            .into_iter()
-            .chain(
-                shown
-                    .iter()
-                    .map(|&index| brief(&outputs[index], prediction.scores[index]).into()),
-            )
-            .collect()
-    };
+                .chain(shown.iter().map(|&index| {
+                    brief(prediction, &outputs[index], prediction.scores[index]).into()
+                }))
+                .collect()
+        };
     let rows = scored.iter().map(
         |Scored {
              row,

@@ -12,7 +12,11 @@ use crate::host::{Settings, http};
 use crate::table::{Row, Sheet, Table};
 
 /// Where each folder of the data folder comes from, at a fixed commit.
-const ORIGINS: [(&str, &str); 3] = [
+const ORIGINS: [(&str, &str); 4] = [
+    (
+        "enantiomers/",
+        "https://raw.githubusercontent.com/colemanliyah/enantiomerlist/0351895c78882319c71bc3363c1fe5e17ef23db5/docs/",
+    ),
     (
         "pyrfume/",
         "https://raw.githubusercontent.com/pyrfume/pyrfume-data/8054ea98ed675005ec10e67359902f500e4911b0/",
@@ -90,6 +94,46 @@ pub(crate) mod files {
         path: "pyrfume/goodscents/data_rw_odor.csv",
         bytes: 813_420,
         sha256: "91452770a3f38e0324fa95ca62155c0d4c6e582f6378c970dff786b06330d0ce",
+    };
+    pub const ARCTANDER_LABELS: SourceFile = SourceFile {
+        path: "pyrfume/arctander_1960/behavior_1_sparse.csv",
+        bytes: 69_782,
+        sha256: "825bc5c902bfd420ece29a32cec6863c9ba8152e5c3f9144a31f4887158a0cf5",
+    };
+    pub const SIGMA_LABELS: SourceFile = SourceFile {
+        path: "pyrfume/sigma_2014/behavior_sparse.csv",
+        bytes: 35_184,
+        sha256: "98adbe52e7d4312e9b06b49e7446087ed2474dabfefaed5f1b756c2ef1785e8f",
+    };
+    pub const SIGMA_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/sigma_2014/molecules.csv",
+        bytes: 71_821,
+        sha256: "0c61ea5683646e91070323e7c56a1225d831686e8d6e6960393b45a8d3e439da",
+    };
+    pub const FLAVORNET_LABELS: SourceFile = SourceFile {
+        path: "pyrfume/flavornet/behavior.csv",
+        bytes: 12_738,
+        sha256: "784983058da1c96faafe833c77a6e09f69d003d7c17d22663cbd91aa4cc4bfbf",
+    };
+    pub const FLAVORNET_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/flavornet/molecules.csv",
+        bytes: 60_140,
+        sha256: "0bd70e9097f55c06fe5e560da645a23f4f4e1ea8c75dead0d49a911291dccf25",
+    };
+    pub const AROMADB_LABELS: SourceFile = SourceFile {
+        path: "pyrfume/aromadb/behavior.csv",
+        bytes: 22_681,
+        sha256: "a651f4aae1f3c29872f6b4e9774419036e2e530ad919a2692a6a89fae737baca",
+    };
+    pub const AROMADB_MOLECULES: SourceFile = SourceFile {
+        path: "pyrfume/aromadb/molecules.csv",
+        bytes: 78_206,
+        sha256: "02dc3029d49b14ad8899158da871a16ae7fae66ffea4f4db347727d4e676619f",
+    };
+    pub const ENANTIOMERS: SourceFile = SourceFile {
+        path: "enantiomers/enantiomer_data.csv",
+        bytes: 115_134,
+        sha256: "32c2abe7816bf4863ab4a849a82ddbc04ce220e5a4ad39778edcca809fb00a4b",
     };
     pub const KELLER_MOLECULES: SourceFile = SourceFile {
         path: "pyrfume/keller_2016/molecules.csv",
@@ -171,24 +215,121 @@ pub const TENACITY: Source = Source {
     ],
 };
 
-/// The files that give recorded notes.
-pub const KNOWN: Source = Source {
-    name: "known",
-    content: "the notes that these sources record of their odorants",
-    credit: "The Good Scents Company; J. Leffingwell; both via Pyrfume",
+/// The descriptors of Good Scents, which has many words that GS-LF drops.
+pub const GOODSCENTS: Source = Source {
+    name: "goodscents",
+    content: "perfumery and flavour materials with several hundred descriptors",
+    credit: "The Good Scents Company, via Contrebande Labs and Pyrfume",
+    terms: GOODSCENTS_TERMS,
+    files: TENACITY.files,
+};
+
+/// Labels read from Arctander's descriptions.
+pub const ARCTANDER: Source = Source {
+    name: "arctander",
+    content: "the aroma chemicals of Arctander's handbook, with 77 labels",
+    credit: "S. Arctander, via Pyrfume",
+    terms: LEFFINGWELL.terms,
+    files: &[files::ARCTANDER, files::ARCTANDER_LABELS],
+};
+
+const OWNERS_TERMS: &str = "those of its owners; treat it as for non-commercial use";
+
+/// The labels of Sigma-Aldrich's catalogue.
+pub const SIGMA: Source = Source {
+    name: "sigma",
+    content: "the labels of a supplier's catalogue of flavours and fragrances",
+    credit: "Sigma-Aldrich's catalogue of 2014, via Pyrfume",
+    terms: OWNERS_TERMS,
+    files: &[files::SIGMA_LABELS, files::SIGMA_MOLECULES],
+};
+
+/// Odors as they are smelled at the outlet of a gas chromatograph.
+pub const FLAVORNET: Source = Source {
+    name: "flavornet",
+    content: "food odorants as they are described in gas chromatography-olfactometry",
+    credit: "T. Acree and H. Arn, via Pyrfume",
+    terms: OWNERS_TERMS,
+    files: &[files::FLAVORNET_LABELS, files::FLAVORNET_MOLECULES],
+};
+
+/// The labels of AromaDb.
+pub const AROMADB: Source = Source {
+    name: "aromadb",
+    content: "the constituents of aromatic plants, most with one label",
+    credit: "Kumar et al., Frontiers in Plant Science 2018, via Pyrfume",
+    terms: OWNERS_TERMS,
+    files: &[files::AROMADB_LABELS, files::AROMADB_MOLECULES],
+};
+
+/// The data sets of labels that the scent model learns from.
+pub const LABEL_SETS: [&Source; 7] = [
+    &LEFFINGWELL,
+    &GSLF,
+    &GOODSCENTS,
+    &ARCTANDER,
+    &SIGMA,
+    &FLAVORNET,
+    &AROMADB,
+];
+
+/// All of those as one.
+pub const SCENTS: Source = Source {
+    name: "scents",
+    content: "leffingwell, gslf, goodscents, arctander, sigma, flavornet and aromadb as one, with Leffingwell's test split",
+    credit: "those of each",
     terms: GOODSCENTS_TERMS,
     files: &[
+        files::LEFFINGWELL,
+        files::GSLF,
         files::GOODSCENTS_MOLECULES,
         files::GOODSCENTS_STIMULI,
         files::GOODSCENTS_ODORS,
+        files::ARCTANDER,
+        files::ARCTANDER_LABELS,
+        files::SIGMA_LABELS,
+        files::SIGMA_MOLECULES,
+        files::FLAVORNET_LABELS,
+        files::FLAVORNET_MOLECULES,
+        files::AROMADB_LABELS,
+        files::AROMADB_MOLECULES,
+    ],
+};
+
+/// The files that say what is recorded of a molecule.
+pub const KNOWN: Source = Source {
+    name: "known",
+    content: "the notes, strength, hours on a blotter and vapor pressure that are recorded of odorants",
+    credit: "the sources of scents and volatility; L. Coleman's list of enantiomers",
+    terms: GOODSCENTS_TERMS,
+    files: &[
         files::LEFFINGWELL,
+        files::GOODSCENTS_MOLECULES,
+        files::GOODSCENTS_STIMULI,
+        files::GOODSCENTS_ODORS,
+        files::ARCTANDER,
+        files::ARCTANDER_LABELS,
+        files::SIGMA_LABELS,
+        files::SIGMA_MOLECULES,
+        files::FLAVORNET_LABELS,
+        files::FLAVORNET_MOLECULES,
+        files::AROMADB_LABELS,
+        files::AROMADB_MOLECULES,
+        files::MAYHEW,
+        files::ENANTIOMERS,
     ],
 };
 
 /// Every data set that can be fetched.
-pub const SOURCES: [Source; 7] = [
+pub const SOURCES: [Source; 13] = [
     LEFFINGWELL,
     GSLF,
+    GOODSCENTS,
+    ARCTANDER,
+    SIGMA,
+    FLAVORNET,
+    AROMADB,
+    SCENTS,
     STRENGTH,
     KELLER,
     VOLATILITY,

@@ -2,8 +2,10 @@
 
 pub mod catalog;
 pub(super) mod corrections;
+pub mod facts;
 mod goodscents;
 mod keywords;
 pub mod known;
+pub(super) mod notes;
 pub(super) mod physical;
 pub mod strength;

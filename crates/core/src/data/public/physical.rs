@@ -18,7 +18,7 @@ pub const PRESSURE: &str = "log10 Pa";
 pub const NOTES: [&str; 3] = ["top", "heart", "base"];
 /// The hours on a blotter from which a material is a heart note, and a base note: a day and a week.
 const HOURS: [f64; 2] = [24.0, 168.0];
-const PASCALS_PER_MM_HG: f64 = 133.322;
+pub(super) const PASCALS_PER_MM_HG: f64 = 133.322;
 
 /// A row for each organic molecule, whatever its stereochemistry, with the median of its numbers.
 fn medians<'a>(

@@ -142,7 +142,7 @@ impl Scent {
                 model: model.name().to_owned(),
                 checksum: checksum.clone(),
                 data: population.name().to_owned(),
-                recorded: population.records(&output.label),
+                recorded: population.recorded_as(&output.label).is_some(),
                 options: options.clone(),
                 molecules: fitted.molecules,
                 neighbors: fitted.neighbors,

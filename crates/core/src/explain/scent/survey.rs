@@ -8,7 +8,7 @@ use sillage_base::random::scatter;
 use sillage_chem::Molecule;
 
 use super::ScentOptions;
-use crate::data::Dataset;
+use crate::data::{Dataset, Record, words};
 use crate::explain::features::difference;
 use crate::explain::{ExplainError, FitMethod, surrogate};
 use crate::model::Model;
@@ -36,24 +36,29 @@ impl Population {
         }
     }
 
-    pub(super) fn records(&self, label: &str) -> bool {
-        matches!(self, Self::Labelled(data) if data.labels().iter().any(|known| known == label))
+    /// The data set's word for `label`, if it records that.
+    pub(super) fn recorded_as(&self, label: &str) -> Option<&str> {
+        let Self::Labelled(data) = self else {
+            return None;
+        };
+        let labels = data.labels().iter().map(String::as_str);
+        Some(&data.labels()[words::find(labels, label)?])
     }
 
-    fn molecules(&self) -> Vec<Molecule> {
+    /// Each molecule, with all that the sources record of it.
+    fn members(&self) -> Vec<(Molecule, Option<Record>)> {
         match self {
-            Self::Labelled(data) => data.molecules(),
-            Self::Unlabelled(molecules) => molecules.iter().unique().cloned().collect(),
-        }
-    }
-
-    fn has(&self, row: usize, label: &str) -> Option<bool> {
-        match self {
-            Self::Labelled(data) if self.records(label) => data.records()[row]
-                .label(label)
-                .exact()
-                .map(|has| has > 0.0),
-            _ => None,
+            Self::Labelled(data) => data
+                .pooled()
+                .records()
+                .iter()
+                .map(|record| (record.molecule.clone(), Some(record.clone())))
+                .collect(),
+            Self::Unlabelled(molecules) => molecules
+                .iter()
+                .unique()
+                .map(|molecule| (molecule.clone(), None))
+                .collect(),
         }
     }
 }
@@ -84,13 +89,20 @@ impl Survey {
         options: &ScentOptions,
         job: &Job,
     ) -> Result<Self, ExplainError> {
-        let (molecules, outputs) = (population.molecules(), model.outputs());
+        let (molecules, records): (Vec<Molecule>, Vec<Option<Record>>) =
+            population.members().into_iter().unzip();
+        let outputs = model.outputs();
+        let words = outputs
+            .iter()
+            .map(|output| population.recorded_as(&output.label))
+            .collect_vec();
         let scores = model.score(&molecules, job)?;
         let has = |row: usize, index: usize| {
-            let output = &outputs[index];
-            population
-                .has(row, &output.label)
-                .unwrap_or(output.accepts(scores[[row, index]]))
+            let recorded = records[row]
+                .as_ref()
+                .zip(words[index])
+                .map(|(record, word)| record.labels.contains(word));
+            recorded.unwrap_or(outputs[index].accepts(scores[[row, index]]))
         };
         let compared = outputs.len() > 1 && options.surrogate.fit == FitMethod::Select;
         let in_background =

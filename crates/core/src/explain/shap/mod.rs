@@ -215,7 +215,13 @@ impl Attribution {
     ) -> Result<Self, ExplainError> {
         let rows = &background.features;
         let pairs = options.samples.div_ceil(2 * rows.nrows()).max(2);
-        let shares = model.shap(case, question.index, rows, (pairs, options.seed), job)?;
+        let mut shares = model.shap(case, question.index, rows, (pairs, options.seed), job)?;
+        let (base, total) = (shares.base, shares.values.iter().sum::<f64>());
+        if model.fades() && total != 0.0 {
+            // Fading is no feature's doing, so all share it.
+            let wanted = question.prediction.scores[question.index] - base;
+            shares.bend(|score| base + (score - base) * wanted / total);
+        }
         let contribution = |(index, player): (usize, Column)| {
             let known = rows
                 .column(index)

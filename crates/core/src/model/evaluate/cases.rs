@@ -73,6 +73,17 @@ impl Metrics {
     }
 }
 
+/// The figures on the records of one source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceMetrics {
+    /// The source.
+    pub name: String,
+    /// The figures.
+    pub figures: Metrics,
+    /// For a student, the macro AUROC of its teachers on the same records.
+    pub teacher_auroc: Option<f64>,
+}
+
 /// Whether a truth says yes, if it is known.
 pub(crate) fn has_label(truth: Option<f64>) -> Option<bool> {
     truth.map(|truth| truth > 0.0)
@@ -103,6 +114,17 @@ pub(crate) struct ScoredCases {
     pub truth: Array2<Option<f64>>,
     /// For labels, whether each score reaches its threshold.
     pub called: Array2<bool>,
+    /// The source of each, or else the name of the data.
+    pub sources: Vec<String>,
+    /// For a student, the scores of its teachers.
+    pub teachers: Option<Array2<f64>>,
+}
+
+/// The source of each record, or else the name of the data.
+pub(super) fn sources_of(data: &Dataset) -> impl Iterator<Item = String> + Clone {
+    data.records()
+        .iter()
+        .map(|record| record.source.as_deref().unwrap_or(data.name()).to_owned())
 }
 
 impl ScoredCases {
@@ -136,6 +158,8 @@ impl ScoredCases {
                 &(0..scores.nrows()).map(|case| case % count).collect_vec(),
             ),
             called: Array2::default(scores.dim()),
+            sources: sources_of(data).cycle().take(scores.nrows()).collect(),
+            teachers: None,
             scores,
         }
     }
@@ -146,8 +170,42 @@ impl ScoredCases {
             scores: self.scores.select(Axis(0), rows),
             truth: self.truth.select(Axis(0), rows),
             called: self.called.select(Axis(0), rows),
-            ..self.clone()
+            sources: rows.iter().map(|&row| self.sources[row].clone()).collect(),
+            teachers: self
+                .teachers
+                .as_ref()
+                .map(|scores| scores.select(Axis(0), rows)),
+            labels: self.labels.clone(),
+            levels: self.levels.clone(),
+            comparable: self.comparable,
         }
+    }
+
+    /// The figures of each source; none if that would only repeat those of the whole.
+    pub fn by_source(&self) -> Vec<SourceMetrics> {
+        if self.teachers.is_none() && self.sources.iter().all_equal() {
+            return Vec::new();
+        }
+        let of = |name: &String| {
+            let mut own = self.only(
+                &self
+                    .sources
+                    .iter()
+                    .positions(|source| source == name)
+                    .collect_vec(),
+            );
+            let figures = own.all()?;
+            let teachers = own.teachers.take().and_then(|scores| {
+                own.scores = scores;
+                own.all()
+            });
+            Some(SourceMetrics {
+                name: name.clone(),
+                figures,
+                teacher_auroc: teachers.and_then(|figures| figures.figure("auroc")),
+            })
+        };
+        self.sources.iter().unique().filter_map(of).collect()
     }
 
     /// Nothing if no label has both classes among `rows`, or no number a measured value.

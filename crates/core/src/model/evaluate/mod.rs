@@ -14,8 +14,8 @@ use sillage_learn::grades::NumberScores;
 use sillage_learn::metrics::{Scores, auroc, roc};
 
 use super::{EvaluationError, Model, ModelError, Output, Overlap, Scale, Trained, find_output};
-use crate::data::Dataset;
-use crate::model::evaluate::cases::{Metrics, ScoredCases, known};
+use crate::data::{Dataset, words};
+use crate::model::evaluate::cases::{Metrics, ScoredCases, SourceMetrics, known, sources_of};
 use crate::table::{Cell, Table, free_name};
 
 /// The corners of a line.
@@ -34,6 +34,8 @@ pub struct Evaluation {
     pub levels: Vec<String>,
     /// The figures.
     pub figures: Metrics,
+    /// The figures of each source, if there are several or the model is a student.
+    pub sources: Vec<SourceMetrics>,
     /// The 95% bootstrap interval of the macro AUROC of labels.
     pub auroc_interval: Option<[f64; 2]>,
     /// How many of the molecules have the fingerprint of a training molecule.
@@ -55,15 +57,21 @@ pub fn evaluate(
     job: &Job,
 ) -> Result<Evaluation, ModelError> {
     let (outputs, molecules, rows) = (model.outputs(), data.molecules(), data.table());
-    let recorded = |output: &Output| match data.targets() {
-        [] => output.is_yes_or_no() && data.labels().contains(&output.label),
-        targets => targets.iter().any(|target| target.name == output.label),
+    let recorded = |(index, output): (usize, &Output)| {
+        let task = match data.targets() {
+            [] if output.is_yes_or_no() => &data.labels()
+                [words::find(data.labels().iter().map(String::as_str), &output.label)?],
+            targets => {
+                &targets
+                    .iter()
+                    .find(|target| target.name == output.label)?
+                    .name
+            }
+        };
+        Some((index, task.clone()))
     };
-    let mut shared = outputs.iter().positions(recorded).collect_vec();
-    let mut tasks = shared
-        .iter()
-        .map(|&index| outputs[index].label.clone())
-        .collect_vec();
+    let (mut shared, mut tasks): (Vec<usize>, Vec<String>) =
+        outputs.iter().enumerate().filter_map(recorded).unzip();
     if let (true, Some(target)) = (shared.is_empty(), data.targets().first()) {
         let sole = outputs
             .iter()
@@ -105,6 +113,8 @@ pub fn evaluate(
         }),
         scores,
         truth,
+        sources: sources_of(data).collect(),
+        teachers: None,
     };
     let mut evaluation = Evaluation::of(model.name(), data.name(), cases)?;
     let domains = model.domains();
@@ -131,6 +141,7 @@ impl Evaluation {
             labels: cases.labels.clone(),
             levels: cases.levels.clone().unwrap_or_default(),
             figures,
+            sources: cases.by_source(),
             auroc_interval: None,
             seen: None,
             single_auroc: None,
@@ -156,6 +167,7 @@ impl Evaluation {
                 .collect(),
             levels: model.outputs()[0].levels.clone(),
             figures: validation.figures.clone(),
+            sources: validation.sources.clone(),
             auroc_interval: None,
             seen: None,
             single_auroc: validation.single_auroc,
@@ -179,6 +191,32 @@ impl Evaluation {
             .averages()
             .map(|(name, scores)| row([name.into()], Some(scores)));
         Table::new(["average"].into_iter().chain(Scores::NAMES), rows)
+    }
+
+    /// A row for each source; nothing unless there are several, or the model is a student.
+    pub fn by_source(&self) -> Option<Table> {
+        let is_student = self.sources.first()?.teacher_auroc.is_some();
+        let names = self
+            .figures
+            .named()
+            .into_iter()
+            .map(|figure| figure.0)
+            .collect_vec();
+        let row = |source: &SourceMetrics| {
+            let figures = names.iter().map(|name| source.figures.figure(name));
+            let figures = figures
+                .chain(is_student.then_some(source.teacher_auroc))
+                .map_into();
+            [source.name.as_str().into(), source.figures.cases().into()]
+                .into_iter()
+                .chain(figures)
+                .collect::<Vec<Cell>>()
+        };
+        let columns = ["source", "molecules"]
+            .into_iter()
+            .chain(names.clone())
+            .chain(is_student.then_some("teacher_auroc"));
+        Some(Table::new(columns, self.sources.iter().map(row)))
     }
 
     /// A row for each label, or for each of several numbers; nothing for one number.

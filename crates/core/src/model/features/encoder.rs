@@ -7,6 +7,7 @@ use ndarray::{Array2, Axis, aview1};
 use sillage_base::suggest::excerpt;
 use sillage_base::{Job, Stage};
 use sillage_chem::{ChemError, Molecule};
+use sillage_learn::Origin;
 use sillage_learn::net::GraphInput;
 
 use super::encoding::{Column, Encoding};
@@ -36,6 +37,8 @@ pub(crate) struct Inputs {
     pub graphs: Vec<GraphInput>,
     /// NaN stands for a missing value. The rest are finite.
     pub features: Array2<f32>,
+    /// Empty unless the molecules are records of several sources.
+    pub origins: Vec<Origin>,
 }
 
 impl Inputs {
@@ -46,6 +49,10 @@ impl Inputs {
                 .filter_map(|&row| self.graphs.get(row).cloned())
                 .collect(),
             features: self.features.select(Axis(0), rows),
+            origins: rows
+                .iter()
+                .filter_map(|&row| self.origins.get(row).copied())
+                .collect(),
         }
     }
 }
@@ -271,6 +278,7 @@ impl Encoder {
             .into_iter()
             .try_collect()?;
         Ok(Inputs {
+            origins: Vec::new(),
             graphs: molecules
                 .iter()
                 .filter(|_| self.graph)

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use sillage_base::Stage;
 use sillage_base::random::{Rng, stream};
 use sillage_learn::TrainingSet;
-use sillage_learn::net::{DenseOptions, GraphInput, Net, Shape};
+use sillage_learn::net::{DenseOptions, GraphInput, GraphOptions, Net, Shape};
 use sillage_learn::trees::Trees;
 
 use super::ModelError;
@@ -65,7 +65,7 @@ macro_rules! learners {
 learners! {
     linear: Linear, Logistic;
     trees: Forest, ExtraTrees, Boosting;
-    nets: Mlp, Coral, Gnn, Dmpnn, PaperGnn;
+    nets: Mlp, Coral, Gnn,  Dmpnn, PaperGnn;
 }
 
 /// All that one fit is given.
@@ -145,6 +145,11 @@ pub trait Algorithm: Debug + Sync {
 }
 
 impl Learner {
+    /// A net whose atoms pass messages.
+    pub(super) fn graph_net(options: GraphOptions) -> Self {
+        Self::Gnn(nets::Gnn(options))
+    }
+
     /// Whether it is a net, of which several members can be averaged.
     pub fn is_net(&self) -> bool {
         self.net(0, 0).is_some()

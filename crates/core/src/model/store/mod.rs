@@ -67,7 +67,11 @@ impl Trained {
         tensors.matrix("background", &self.background);
         for (number, member) in self.ensemble.0.iter().enumerate() {
             tensors.matrix(&format!("part{number}.scaler"), &member.scaler.0);
-            for (step, Step { fitted, .. }) in member.steps.iter().enumerate() {
+            let steps = member
+                .with_spreads
+                .as_ref()
+                .map_or(&member.steps[..], std::slice::from_ref);
+            for (step, Step { fitted, .. }) in steps.iter().enumerate() {
                 fitted.store(&format!("part{number}.step{step}"), &mut tensors);
             }
         }
@@ -107,6 +111,7 @@ impl Trained {
         }
         recipe.check(task).map_err(|error| error.to_string())?;
 
+        let (is_student, recipe) = (recipe.student.is_some(), recipe.served());
         let damaged = |name: &str| format!("its tensor {name} is missing or damaged");
         let member = |(number, (part, (share, places))): (usize, (&Part, (f64, Vec<usize>)))| {
             let step = |(step, task): (usize, Task)| {
@@ -116,12 +121,15 @@ impl Trained {
                     tensors: &tensors,
                     name,
                     features: places.len(),
-                    outputs,
+                    outputs: if is_student { 2 * outputs } else { outputs },
                     members: part.members.unwrap_or(1),
                 };
                 let fitted = part.learner.load(&stored).ok_or_else(|| damaged(name))?;
                 Ok::<_, String>(Step { fitted, link })
             };
+            if is_student {
+                return Ok(Member::student(step((0, task))?.fitted.nets().to_vec()));
+            }
             let name = format!("part{number}.scaler");
             Ok::<_, String>(Member {
                 scaler: Scaler(
@@ -138,6 +146,7 @@ impl Trained {
                 standardized: part.learner.standardizes(),
                 places,
                 share,
+                with_spreads: None,
             })
         };
         let ensemble = Ensemble(

@@ -4,32 +4,37 @@ pub(crate) mod folds;
 mod pretraining;
 pub(crate) mod recipe;
 pub(crate) mod start;
+pub(crate) mod student;
 pub(crate) mod task;
+mod thresholds;
 pub mod tuning;
 
 use itertools::Itertools;
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, Axis, s};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sillage_base::Job;
 use sillage_base::english::list;
 use sillage_base::suggest::some_of;
+use sillage_base::{Job, Stage};
+use sillage_chem::Molecule;
 use sillage_learn::Observation;
 use sillage_learn::calibration::Calibration;
 use sillage_learn::metrics::{auroc, mean};
 use sillage_learn::split::evenly;
-use sillage_learn::threshold::Rule;
 
 use super::ensemble::Ensemble;
-use super::evaluate::cases::{Metrics, ScoredCases, has_label, known};
+use super::evaluate::cases::{Metrics, ScoredCases, SourceMetrics};
 use super::features::encoder::Inputs;
 use super::trained::{Description, Label};
 use super::{
-    ApplicabilityDomain, Evaluation, FoldOptions, ModelError, Recipe, Trained, TrainingError,
+    ApplicabilityDomain, Evaluation, FoldOptions, ModelError, ODORLESS, Recipe, Trained,
+    TrainingError,
 };
 use crate::data::{Dataset, Part};
 use crate::model::train::start::{Overlap, WarmStart};
+use crate::model::train::student::Syllabus;
 use crate::model::train::task::Task;
+use crate::model::train::thresholds::by_label;
 
 /// Fewer molecules than this leave too few in a fold to score.
 const MIN_MOLECULES: usize = 20;
@@ -49,6 +54,9 @@ pub struct CrossValidation {
     pub overlap: Option<Overlap>,
     /// The figures of the pooled held-out predictions. Each fold's thresholds come from the others.
     pub figures: Metrics,
+    /// The same for each source, if there are several or the model is a student.
+    #[serde(default)]
+    pub sources: Vec<SourceMetrics>,
 }
 
 /// A data set as numbers, and a recipe that fits it.
@@ -62,6 +70,19 @@ struct TrainingRun<'a> {
     truth: Array2<Observation>,
     deals: Vec<Vec<usize>>,
     start: Option<WarmStart>,
+    /// What the student learns from, if there is one.
+    syllabus: Option<Syllabus>,
+}
+
+/// The predictions for one fold.
+struct Tested {
+    repeat: usize,
+    rows: Vec<usize>,
+    scores: Array2<f64>,
+    /// For a student, the scores of its teachers.
+    teachers: Option<Array2<f64>>,
+    /// For labels, the macro AUROC of each single net.
+    areas: Vec<f64>,
 }
 
 /// What comes of predicting each fold with learners that did not see it.
@@ -156,11 +177,22 @@ impl<'a> TrainingRun<'a> {
         let start = WarmStart::of(&recipe, &labels, job)?;
         let (deals, encoder) = (folding.deal(data, recipe.seed, job)?, recipe.encoder());
         let columns = encoder.read_columns(records.len(), Some(&data.table()), job)?;
-        let inputs = encoder.encode(
+        let mut inputs = encoder.encode(
             &data.molecules(),
             columns.view(),
             &job.stage("Encoding", records.len()),
         )?;
+        let read = encoder
+            .columns
+            .iter()
+            .chain(encoder.conditions.iter().map(|condition| &condition.name));
+        inputs.origins = data.origins(
+            &read.map(String::as_str).collect_vec(),
+            &recipe.source_weights,
+        );
+        let syllabus = |_| Syllabus::new(data.distinct_molecules(), &recipe.relatives, &encoder);
+        let syllabus = recipe.student.as_ref().map(syllabus);
+        (recipe.unlabelled, recipe.relatives) = Default::default();
         Ok(Self {
             data,
             recipe,
@@ -170,7 +202,53 @@ impl<'a> TrainingRun<'a> {
             truth,
             deals,
             start,
+            syllabus,
         })
+    }
+
+    /// The place of the label `odorless`, if it is learned beside notes.
+    fn odorless(&self) -> Option<usize> {
+        let has_notes = matches!(self.goal, Task::Labels(2..));
+        self.labels
+            .iter()
+            .position(|label| has_notes && label == ODORLESS)
+    }
+
+    /// Fits the recipe to all but the rows `unseen`. A student comes with its teachers.
+    fn fit(
+        &self,
+        unseen: &[usize],
+        run: usize,
+        stage: &Stage,
+    ) -> Result<(Ensemble, Option<Ensemble>), ModelError> {
+        let seen = (0..self.truth.nrows())
+            .filter(|row| unseen.binary_search(row).is_err())
+            .collect_vec();
+        let (inputs, truth) = (self.inputs.select(&seen), self.truth.select(Axis(0), &seen));
+        let learners = self.recipe.fit(
+            &inputs,
+            truth.view(),
+            self.goal,
+            self.start.as_ref(),
+            run,
+            stage,
+        )?;
+        let Some((student, syllabus)) = self.recipe.student.as_ref().zip(self.syllabus.as_ref())
+        else {
+            return Ok((learners, None));
+        };
+        let hidden = unseen
+            .iter()
+            .map(|&row| &self.data.records()[row].molecule)
+            .chain(self.data.withheld());
+        let (hidden, seed) = (
+            hidden.map(Molecule::outline).collect(),
+            (self.recipe.seed, (run as u64) << 32),
+        );
+
+        let student =
+            student.learn(&learners, self.labels.len(), syllabus, &hidden, seed, stage)?;
+        Ok((student, Some(learners)))
     }
 
     /// Fits once without each fold, and once to everything if a `whole` model is wanted.
@@ -183,10 +261,12 @@ impl<'a> TrainingRun<'a> {
                 .map(move |&fold| Some((repeat, fold)))
         });
         let runs = whole.then_some(None).into_iter().chain(folds).collect_vec();
+        let student = self.recipe.student.as_ref().map(|student| student.part());
         let work: usize = self
             .recipe
             .parts
             .iter()
+            .chain(&student)
             .map(|part| part.work(self.goal))
             .sum();
         let stage = job.stage("Training", runs.len() * work);
@@ -194,21 +274,13 @@ impl<'a> TrainingRun<'a> {
             let held = |row: &usize| {
                 held_out.is_some_and(|(repeat, fold)| self.deals[repeat][*row] == fold)
             };
-            let (unseen, seen): (Vec<usize>, Vec<usize>) = (0..self.truth.nrows()).partition(held);
-            let (inputs, truth) = (self.inputs.select(&seen), self.truth.select(Axis(0), &seen));
-            let ensemble = self.recipe.fit(
-                &inputs,
-                truth.view(),
-                self.goal,
-                self.start.as_ref(),
-                place + usize::from(!whole),
-                &stage,
-            )?;
+            let unseen = (0..self.truth.nrows()).filter(held).collect_vec();
+            let (ensemble, teachers) = self.fit(&unseen, place + usize::from(!whole), &stage)?;
             // A fold's learners are let go at once: a forest for many labels is large.
             Ok::<_, ModelError>(match *held_out {
                 None => itertools::Either::Left(ensemble),
                 Some((repeat, _)) => {
-                    itertools::Either::Right((repeat, self.test(&ensemble, &unseen), unseen))
+                    itertools::Either::Right(self.test(&ensemble, teachers, repeat, unseen))
                 }
             })
         };
@@ -218,39 +290,35 @@ impl<'a> TrainingRun<'a> {
             .with_max_len(1)
             .map(run)
             .collect::<Result<_, _>>()?;
-        let (mut model, tests): (Vec<Ensemble>, Vec<_>) =
+        let (mut model, tests): (Vec<Ensemble>, Vec<Tested>) =
             results.into_iter().partition_map(|result| result);
 
         let count = self.truth.nrows();
-        let (mut scores, mut singles) = (
-            Array2::zeros((self.deals.len() * count, self.labels.len())),
-            Vec::new(),
-        );
-        for (repeat, (predicted, areas), rows) in tests {
-            for (row, predicted) in rows.into_iter().zip(predicted.rows()) {
-                scores.row_mut(repeat * count + row).assign(&predicted);
+        let gathered = |of: fn(&Tested) -> Option<&Array2<f64>>| {
+            let mut all = Array2::zeros((self.deals.len() * count, self.labels.len()));
+            for test in &tests {
+                for (row, scores) in test.rows.iter().zip(of(test)?.rows()) {
+                    all.row_mut(test.repeat * count + row).assign(&scores);
+                }
             }
-            singles.extend(areas.into_iter().filter(|area| area.is_finite()));
-        }
+            Some(all)
+        };
+        let mut scores = gathered(|test| Some(&test.scores)).unwrap_or_default();
+        let mut teachers = gathered(|test| test.teachers.as_ref());
+        let singles = tests
+            .iter()
+            .flat_map(|test| &test.areas)
+            .copied()
+            .filter(|area| area.is_finite())
+            .collect_vec();
         if !scores.iter().all(|score| score.is_finite()) {
             return Err(TrainingError::Diverged.into());
         }
-        let truth = self
-            .truth
-            .iter()
-            .map(|truth| has_label(truth.exact()))
-            .cycle();
-        let pairs = scores
-            .iter()
-            .zip(truth)
-            .filter_map(|(&score, has)| Some((score, has?)));
-        let calibration = matches!(self.goal, Task::Labels(_))
-            .then(|| Calibration::fit(pairs))
-            .flatten();
-        if let Some(calibration) = calibration {
-            scores.mapv_inplace(|score| calibration.apply(score));
-        }
-        let (cases, thresholds) = self.decide(scores);
+        let calibration = self.calibrate(&mut scores);
+        self.fade(&mut scores);
+        let (mut cases, thresholds) = self.decide(scores);
+        teachers.iter_mut().for_each(|scores| self.fade(scores));
+        cases.teachers = teachers;
         let (cases, overlap) = self.without_overlap(cases);
         let single_auroc = (!singles.is_empty() && overlap.is_none()).then(|| mean(&singles));
         Ok((
@@ -292,11 +360,16 @@ impl<'a> TrainingRun<'a> {
         )
     }
 
-    /// The scores for `rows`, and for labels each single net's macro AUROC on them.
-    fn test(&self, ensemble: &Ensemble, rows: &[usize]) -> (Array2<f64>, Vec<f64>) {
+    fn test(
+        &self,
+        ensemble: &Ensemble,
+        teachers: Option<Ensemble>,
+        repeat: usize,
+        rows: Vec<usize>,
+    ) -> Tested {
         let (inputs, truth) = (
-            self.inputs.select(rows),
-            self.truth.select(Axis(0), rows).mapv(Observation::exact),
+            self.inputs.select(&rows),
+            self.truth.select(Axis(0), &rows).mapv(Observation::exact),
         );
         let area = |(_, scores): &(f64, Array2<f64>)| {
             let areas = by_label(scores.view(), truth.view(), auroc);
@@ -304,51 +377,20 @@ impl<'a> TrainingRun<'a> {
         };
         let of_single_nets = ensemble.0.len() == 1
             && !ensemble.0[0].nets().is_empty()
-            && self.data.targets().is_empty();
+            && self.data.targets().is_empty()
+            && teachers.is_none();
         let votes = if of_single_nets {
             ensemble.votes(&inputs)
         } else {
             Vec::new()
         };
-        (ensemble.predict(&inputs), votes.iter().map(area).collect())
-    }
-
-    /// Finds thresholds by the rule that does best when each fold's come from the other folds.
-    fn decide(&self, scores: Array2<f64>) -> (ScoredCases, Vec<f64>) {
-        let cases =
-            ScoredCases::held_out(self.data, &self.labels, &self.deals, scores, &self.truth);
-        if !self.data.targets().is_empty() {
-            return (cases, Vec::new());
+        Tested {
+            repeat,
+            rows,
+            scores: ensemble.predict(&inputs),
+            teachers: teachers.map(|teachers| teachers.predict(&inputs)),
+            areas: votes.iter().map(area).collect(),
         }
-        let count = self.truth.nrows();
-        let place = |row: usize| (row / count, self.deals[row / count][row % count]);
-        let thresholds = |rule: Rule, keep: &dyn Fn(&usize) -> bool| {
-            let rows = (0..cases.scores.nrows()).filter(keep).collect_vec();
-            let (scores, truth) = (
-                cases.scores.select(Axis(0), &rows),
-                cases.truth.select(Axis(0), &rows),
-            );
-            by_label(scores.view(), truth.view(), |scores, truth| {
-                rule.threshold(scores, truth)
-            })
-        };
-        let outcome = |rule: Rule| {
-            let mut decided = cases.clone();
-            for ((repeat, fold), rows) in
-                (0..cases.scores.nrows()).into_group_map_by(|&row| place(row))
-            {
-                let thresholds =
-                    thresholds(rule, &|&row| place(row).0 == repeat && place(row).1 != fold);
-                for at in rows.into_iter().cartesian_product(0..self.labels.len()) {
-                    decided.called[at] = cases.scores[at] >= thresholds[at.1];
-                }
-            }
-            let f1 = decided.all().and_then(|figures| figures.figure("f1"));
-            (f1, rule, decided)
-        };
-        let [first, second] = [Rule::BestCut, Rule::HalfBestF1].map(outcome);
-        let (_, rule, decided) = if second.0 > first.0 { second } else { first };
-        (decided, thresholds(rule, &|_| true))
     }
 }
 
@@ -381,27 +423,40 @@ impl Recipe {
             folds: training.deals[0].iter().unique().count(),
             single_auroc: held_out.single_auroc,
             overlap: held_out.overlap,
+            sources: held_out.cases.by_source(),
             figures: held_out
                 .cases
                 .all()
                 .expect("some label should have both classes"),
         };
+
+        let (mut ensemble, mut calibration) = (
+            ensemble.expect("a whole model was asked for"),
+            held_out.calibration,
+        );
+        if let Some(student) =
+            calibration.and_then(|calibration| ensemble.0[0].calibrated(calibration))
+        {
+            (ensemble, calibration) = (Ensemble(vec![student]), None);
+        }
         // Evenly along the scores, so that the background's mean score is the training set's.
-        let ensemble = ensemble.expect("a whole model was asked for");
         let scores = ensemble.predict(&training.inputs);
         let background = evenly(scores.nrows(), BACKGROUND, |row| scores[[row, 0]]);
         let description = Description {
             labels: training.labels.iter().enumerate().map(label).collect(),
             targets: data.targets().to_vec(),
             data: data.name().to_owned(),
-            recipe: Recipe {
-                unlabelled: Vec::new(),
-                ..training.recipe
-            },
-            calibration: held_out.calibration,
+            recipe: training.recipe.clone(),
+            calibration,
             validation,
         };
-        let background = training.inputs.select(&background).features;
+        let width = training.recipe.served().encoder().len();
+        let background = training
+            .inputs
+            .select(&background)
+            .features
+            .slice(s![.., ..width])
+            .to_owned();
         Ok(Trained::new(
             "trained",
             description,
@@ -414,6 +469,7 @@ impl Recipe {
                     .as_ref()
                     .and_then(WarmStart::model)
                     .map(|model| &model.domain),
+                training.odorless().is_some(),
             ),
         ))
     }
@@ -448,18 +504,4 @@ impl Recipe {
             ..Evaluation::of(&name, &data, held_out.cases)?
         })
     }
-}
-
-fn by_label<T>(
-    scores: ArrayView2<f64>,
-    truth: ArrayView2<Option<f64>>,
-    measure: impl Fn(&[f64], &[bool]) -> T,
-) -> Vec<T> {
-    let labels = scores.columns().into_iter().zip(truth.columns());
-    labels
-        .map(|(scores, truth)| {
-            let (scores, truth) = known(scores, truth);
-            measure(&scores, &truth.iter().map(|&has| has > 0.0).collect_vec())
-        })
-        .collect()
 }

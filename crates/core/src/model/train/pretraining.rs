@@ -53,6 +53,7 @@ pub(crate) fn nets(recipe: &Recipe, job: &Job) -> Result<Vec<Net>, ModelError> {
         &job.stage("Encoding", molecules.len()),
     )?;
     let training = TrainingSet {
+        origins: Vec::new(),
         features: Array2::zeros((molecules.len(), 0)),
         targets: Scaler::fit(inputs.features.view())
             .standardize(inputs.features.view())

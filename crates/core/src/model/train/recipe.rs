@@ -1,5 +1,8 @@
 //! Everything that decides a trained model, apart from the data.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sillage_base::suggest::hint;
@@ -7,6 +10,7 @@ use sillage_chem::Molecule;
 use sillage_learn::OutOfRange;
 use sillage_learn::trees::MAX_COLUMNS;
 
+use super::student::{Relative, Student};
 use super::task::{ClassWeights, Task};
 use crate::data::{Condition, Dataset};
 use crate::model::Encoding;
@@ -162,6 +166,9 @@ pub struct Recipe {
     /// The fewest molecules that must have a label for it to be learned. A file does not hold it.
     #[serde(skip)]
     pub min_positives: usize,
+    /// How much some of the data's sources count; each other counts once.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub source_weights: BTreeMap<String, f32>,
     /// The name or path of a model whose weights the nets start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
@@ -171,6 +178,15 @@ pub struct Recipe {
     /// Those molecules. The seed makes them again, so a file does not hold them.
     #[serde(skip)]
     pub unlabelled: Vec<Molecule>,
+    /// The number of generated molecules on which a student learns the learners' answers; 0 for no student.
+    #[serde(default)]
+    pub distill: usize,
+    /// That student, which then predicts in their place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
+    /// Those molecules, which a file does not hold either.
+    #[serde(skip)]
+    pub relatives: Vec<Relative>,
     /// The conditions that every learner reads. They come from the data.
     #[serde(skip)]
     pub conditions: Vec<Condition>,
@@ -191,6 +207,17 @@ impl Recipe {
 
     /// The same with its defaults and patterns spelled out.
     pub(crate) fn for_data(&self, data: &Dataset) -> Result<Self, ModelError> {
+        let sources = data.sources();
+        for (name, &weight) in &self.source_weights {
+            OutOfRange::check("a source's weight", weight.into(), 1e-3, 1e3)?;
+            if !sources.contains(&name.as_str()) {
+                return Err(TrainingError::UnknownSource {
+                    name: name.clone(),
+                    hint: hint(name, sources),
+                }
+                .into());
+            }
+        }
         let parts = self.parts.iter().map(|part| part.for_data(data));
         let parts: Vec<Part> = parts.try_collect()?;
         let is_column = |name: &String| parts.iter().any(|part| part.usage.columns.contains(name));
@@ -214,14 +241,33 @@ impl Recipe {
             MAX_COLUMNS - 1,
         )?;
         OutOfRange::check_count("the number of labels", task.outputs(), 1, MAX_COLUMNS - 1)?;
-        self.parts.iter().try_for_each(|part| part.check(task))
+        let student = self.student.as_ref().map(Student::part);
+        if student.is_some() && (!matches!(task, Task::Labels(_)) || self.encoder().reads_rows()) {
+            return Err(TrainingError::NothingToDistill.into());
+        }
+        self.parts
+            .iter()
+            .chain(&student)
+            .try_for_each(|part| part.check(task))
+    }
+
+    /// The recipe of what predicts: the student if there is one, and otherwise itself.
+    pub(crate) fn served(&self) -> Cow<'_, Self> {
+        match &self.student {
+            Some(student) => Cow::Owned(Self {
+                parts: vec![student.part()],
+                ..self.clone()
+            }),
+            None => Cow::Borrowed(self),
+        }
     }
 
     /// All that its parts read.
     pub(crate) fn encoder(&self) -> Encoder {
+        let student = self.student.as_ref().map(Student::part);
+        let parts = self.parts.iter().chain(&student);
         Encoder::union(
-            self.parts
-                .iter()
+            parts
                 .map(|part| part.encoder(&self.conditions))
                 .collect_vec()
                 .iter(),

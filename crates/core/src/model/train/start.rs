@@ -6,10 +6,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sillage_base::Job;
-use sillage_learn::net::{Net, Pretrained};
+use sillage_learn::net::{DenseOptions, Net, Pretrained};
 
 use super::pretraining;
-use crate::model::{Model, ModelError, Part, Recipe, Trained, TrainingError, bundled};
+use crate::model::{Model, ModelError, Part, Recipe, Trained, TrainingError, bundled, find_output};
 
 /// The nets from which new ones are trained.
 pub enum WarmStart {
@@ -21,14 +21,14 @@ pub enum WarmStart {
 
 impl Trained {
     /// The settings of its first learner, if that is nets that read no columns.
-    fn as_start(&self) -> Result<&Part, ModelError> {
-        match &self.recipe().parts[..] {
+    fn as_start(&self) -> Result<Part, ModelError> {
+        match &self.recipe().served().parts[..] {
             [part, ..]
                 if !self.ensemble.0[0].nets().is_empty()
                     && part.usage.columns.is_empty()
                     && self.conditions().is_empty() =>
             {
-                Ok(part)
+                Ok(part.clone())
             }
             _ => Err(TrainingError::StartIsNoNet {
                 model: self.name().to_owned(),
@@ -40,6 +40,12 @@ impl Trained {
     /// The settings with which training goes on from it: the nets keep their layout, and take small steps.
     pub fn fine_tuning(&self) -> Result<serde_json::Value, ModelError> {
         let mut settings = json!(self.as_start()?);
+        if self.recipe().student.is_some() {
+            // A student had nothing to hold back, but real labels are noisy.
+            let usual = DenseOptions::default();
+            (settings["dropout"], settings["weight_decay"]) =
+                (json!(usual.dropout), json!(usual.weight_decay));
+        }
         (
             settings["learning_rate"],
             settings["epochs"],
@@ -62,17 +68,15 @@ impl WarmStart {
         };
         let model = bundled::open(name)?;
         let layout = |part: &Part| (part.learner.net(0, 0).map(|net| net.1), part.encoder(&[]));
-        if recipe.parts.iter().map(layout).collect_vec() != [layout(model.as_start()?)] {
+        if recipe.parts.iter().map(layout).collect_vec() != [layout(&model.as_start()?)] {
             return Err(TrainingError::StartHasOtherLayout {
                 model: name.clone(),
             }
             .into());
         }
         let source = |label: &String| {
-            model
-                .outputs()
-                .iter()
-                .position(|old| old.is_yes_or_no() && old.is_named(label))
+            let found = find_output(name, model.outputs(), Some(label)).ok();
+            found.filter(|&old| model.outputs()[old].is_yes_or_no())
         };
         let sources = labels.iter().map(source).collect();
         Ok(Some(Self::Model(model, sources)))

@@ -172,14 +172,15 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     ];
     let model = bundled::open(bundled::SCENT).expect("the scent model should be bundled");
     let scents = model.outputs().iter().map(|output| output.label.as_str());
-    // "Aromatic" is a scent, but far more often a kind of ring.
-    let foreign = (scents.filter(|&label| label != "aromatic"))
-        .chain(
-            odorants::all()
-                .iter()
-                .flat_map(|odorant| odorant.names().map(|name| -> &str { name })),
-        )
-        .map(|name| (name, Role::Foreign));
+    // These are scents, but far more often mean something else.
+    let foreign = (scents
+        .filter(|&label| !["alkane", "aromatic", "chemical", "natural"].contains(&label)))
+    .chain(
+        odorants::all()
+            .iter()
+            .flat_map(|odorant| odorant.names().map(|name| -> &str { name })),
+    )
+    .map(|name| (name, Role::Foreign));
     let roles = roles
         .chain(marks)
         .map(|(phrase, role)| (words(phrase), Meaning::Word(role)));
