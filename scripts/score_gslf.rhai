@@ -1,5 +1,5 @@
 // Scores the recipe of the `scent` model on five folds of GS-LF, for comparison with OpenPOM. The molecules
-// of a fold are left out of every source, and out of the distillation. That takes 25 minutes on two cores.
+// of a fold are left out of every source, and out of the distillation. That takes half an hour on two cores.
 //
 //     sillage data fetch scents
 //     sillage run scripts/score_gslf.rhai [MODEL]
