@@ -1,5 +1,6 @@
 //! From a recipe and a data set to a model, with thresholds and scores from held-out folds.
 
+mod distillation;
 pub(crate) mod folds;
 mod pretraining;
 pub(crate) mod recipe;
@@ -31,8 +32,8 @@ use super::{
     TrainingError,
 };
 use crate::data::{Dataset, Part};
+use crate::model::train::distillation::Syllabus;
 use crate::model::train::start::{Overlap, WarmStart};
-use crate::model::train::student::Syllabus;
 use crate::model::train::task::Task;
 use crate::model::train::thresholds::by_label;
 

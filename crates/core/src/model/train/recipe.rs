@@ -274,3 +274,17 @@ impl Recipe {
         )
     }
 }
+
+impl Student {
+    /// Itself as the learner of a recipe.
+    pub(crate) fn part(&self) -> Part {
+        Part {
+            learner: Learner::graph_net(self.net.clone()),
+            members: Some(self.members),
+            usage: Usage {
+                encoder: vec![Encoding::Graph],
+                ..Usage::default()
+            },
+        }
+    }
+}
