@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use sillage_learn::calibration::Calibration;
 use sillage_learn::threshold::Rule;
 
-use super::TrainingRun;
+use super::run::TrainingRun;
 use crate::model::evaluate::cases::{ScoredCases, has_label, known};
 use crate::model::odor::{self, ODORLESS_THRESHOLD};
 
