@@ -215,7 +215,7 @@ impl Dataset {
     }
 
     /// Those, and its test molecules.
-    fn unseen(&self) -> Arc<[Molecule]> {
+    pub(super) fn unseen(&self) -> Arc<[Molecule]> {
         let tested = self
             .records
             .iter()

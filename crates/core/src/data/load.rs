@@ -64,10 +64,7 @@ pub fn load(
 /// Every public set of labels as one. A molecule of Leffingwell's test split, as it was published or as it is
 /// corrected, is a test molecule in every source, and no other is.
 fn scents(options: &LoadOptions, settings: &Settings, job: &Job) -> Result<Dataset, DataError> {
-    SCENTS
-        .files
-        .iter()
-        .try_for_each(|file| SCENTS.read(file, &settings.data).map(drop))?;
+    SCENTS.check(&settings.data)?;
     let read = |source: &Source, structures: Structures| {
         public(
             source,

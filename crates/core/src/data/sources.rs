@@ -9,7 +9,7 @@ use sillage_learn::Origin;
 
 use super::conditions::Level;
 use super::words::word;
-use super::{DataError, Dataset, Part, Record, Target, TargetOptions, gather};
+use super::{DataError, Dataset, Record, Target, TargetOptions, gather};
 use crate::table::{Cell, Sheet, Table};
 
 /// The column that names the source of each row of a combined data set.
@@ -139,12 +139,8 @@ impl Dataset {
         };
         let rows = Table::concat(&parts.iter().zip(&names).map(table).collect_vec());
         let data = gather(name, &Sheet::of(name, &rows), &options, job)?.with_units(&targets);
-        let tested = data
-            .records()
-            .iter()
-            .filter(|record| record.part == Part::Test)
-            .map(|record| &record.molecule);
-        data.holding_out(tested.chain(parts.iter().flat_map(Self::withheld)))
+        let tested = data.unseen();
+        data.holding_out(tested.iter().chain(parts.iter().flat_map(Self::withheld)))
     }
 
     /// The names of its sources, in the order of their first rows; none unless it has several.

@@ -293,7 +293,16 @@ impl View for Smell {
             ]));
             return blocks;
         }
-        let (entries, has_notes) = (self.recorded(), prediction.ranked().next().is_some());
+        let has_notes = prediction.ranked().next().is_some();
+        // The records take time to read, and say nothing of a user's own number.
+        let has_topic = prediction
+            .numbers()
+            .any(|(output, _)| Topic::predicted_by(&output.label).is_some());
+        let entries = if has_notes || has_topic {
+            self.recorded()
+        } else {
+            Vec::new()
+        };
         if has_notes {
             let lines = recorded_odor(self, &entries);
             blocks.extend((!lines.is_empty()).then(|| Block::fields(lines)));

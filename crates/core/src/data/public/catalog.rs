@@ -352,11 +352,7 @@ pub fn find(name: &str) -> Result<&'static Source, DataError> {
 /// Every data set, and whether it is in `folder`.
 pub fn list(folder: &Path) -> Table {
     let rows = SOURCES.map(|source| {
-        let status = match source
-            .files
-            .iter()
-            .try_for_each(|file| source.read(file, folder).map(drop))
-        {
+        let status = match source.check(folder) {
             Ok(()) => "present",
             Err(DataError::Missing { .. }) => "missing",
             Err(_) => "damaged",
@@ -374,6 +370,13 @@ pub fn list(folder: &Path) -> Table {
 }
 
 impl Source {
+    /// Fails if one of its files is missing or damaged.
+    pub(crate) fn check(&self, folder: &Path) -> Result<(), DataError> {
+        self.files
+            .iter()
+            .try_for_each(|file| self.read(file, folder).map(drop))
+    }
+
     /// The bytes of one of its files, checked against the published checksum.
     pub fn read(&self, file: &SourceFile, folder: &Path) -> Result<Vec<u8>, DataError> {
         let (name, path) = (self.name, folder.join(file.path));

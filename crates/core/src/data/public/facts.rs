@@ -8,8 +8,8 @@ use sillage_base::english::significant;
 use sillage_chem::Molecule;
 
 use super::catalog::{ARCTANDER, AROMADB, FLAVORNET, GOODSCENTS, KNOWN, SIGMA, files};
-use super::physical::PASCALS_PER_MM_HG;
-use super::{goodscents, notes};
+
+use super::{goodscents, notes, physical};
 use crate::data::labels::listed;
 use crate::data::{DataError, Structures};
 
@@ -151,34 +151,27 @@ fn strength_and_hours(folder: &Path) -> Facts {
 }
 
 fn pressures(folder: &Path) -> Facts {
-    let rows = KNOWN.columns(
-        &files::MAYHEW,
-        folder,
-        ["Stimulus", "vapor.pressure.experimental"],
-    )?;
-    let fact = |[smiles, pressure]: [String; 2]| {
-        let pascals = pressure
-            .parse::<f64>()
-            .ok()
-            .filter(|&pressure| pressure > 0.0)?
-            * PASCALS_PER_MM_HG;
-        Some((
+    // Its rows for inorganic gases are not to be trusted: hydrogen sulfide has the pressure of water.
+    let is_sound =
+        |(smiles, pascals): &(String, f64)| smiles.contains(['C', 'c']) && *pascals > 0.0;
+    let fact = |(smiles, pascals): (String, f64)| {
+        let fact = Fact::new(
+            Topic::Pressure,
+            "Mayhew et al.",
+            format!("{} Pa", significant(pascals)),
+        );
+        (
             smiles,
             Fact {
                 number: Some(pascals),
-                ..Fact::new(
-                    Topic::Pressure,
-                    "Mayhew et al.",
-                    format!("{} Pa", significant(pascals)),
-                )
+                ..fact
             },
-        ))
+        )
     };
-    // Its rows for inorganic gases are not to be trusted: hydrogen sulfide has the pressure of water.
-    Ok(rows
+    Ok(physical::pressures(folder)?
         .into_iter()
-        .filter(|[smiles, _]| smiles.contains(['C', 'c']))
-        .filter_map(fact)
+        .filter(is_sound)
+        .map(fact)
         .collect())
 }
 

@@ -18,7 +18,7 @@ pub const PRESSURE: &str = "log10 Pa";
 pub const NOTES: [&str; 3] = ["top", "heart", "base"];
 /// The hours on a blotter from which a material is a heart note, and a base note: a day and a week.
 const HOURS: [f64; 2] = [24.0, 168.0];
-pub(super) const PASCALS_PER_MM_HG: f64 = 133.322;
+const PASCALS_PER_MM_HG: f64 = 133.322;
 
 /// A row for each organic molecule, whatever its stereochemistry, with the median of its numbers.
 fn medians<'a>(
@@ -48,19 +48,25 @@ fn medians<'a>(
     )
 }
 
-/// The vapor pressures that were measured. Mayhew's others are the estimates of a program.
-pub fn volatility(folder: &Path) -> Result<Table, DataError> {
+/// Each SMILES whose vapor pressure was measured, with that in pascals. Mayhew's others are the estimates of a program.
+pub(super) fn pressures(folder: &Path) -> Result<Vec<(String, f64)>, DataError> {
     let rows = VOLATILITY.columns(
         &files::MAYHEW,
         folder,
         ["Stimulus", "vapor.pressure.experimental"],
     )?;
-    let measured = rows.iter().filter_map(|[smiles, pressure]| {
-        Some((
-            smiles.as_str(),
-            (pressure.parse::<f64>().ok()? * PASCALS_PER_MM_HG).log10(),
-        ))
-    });
+    let measured = |[smiles, pressure]: [String; 2]| {
+        Some((smiles, pressure.parse::<f64>().ok()? * PASCALS_PER_MM_HG))
+    };
+    Ok(rows.into_iter().filter_map(measured).collect())
+}
+
+/// The logarithms of the measured vapor pressures.
+pub fn volatility(folder: &Path) -> Result<Table, DataError> {
+    let pressures = pressures(folder)?;
+    let measured = pressures
+        .iter()
+        .map(|(smiles, pascals)| (smiles.as_str(), pascals.log10()));
     Ok(medians(VOLATILITY.name, measured, Cell::from))
 }
 

@@ -59,6 +59,11 @@ impl Metrics {
         }
     }
 
+    /// The names of its figures.
+    pub(super) fn names(&self) -> Vec<&'static str> {
+        self.named().into_iter().map(|figure| figure.0).collect()
+    }
+
     /// The calibration error of labels.
     pub fn calibration(&self) -> Option<f64> {
         match self {

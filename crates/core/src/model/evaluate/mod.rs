@@ -196,12 +196,7 @@ impl Evaluation {
     /// A row for each source; nothing unless there are several, or the model is a student.
     pub fn by_source(&self) -> Option<Table> {
         let is_student = self.sources.first()?.teacher_auroc.is_some();
-        let names = self
-            .figures
-            .named()
-            .into_iter()
-            .map(|figure| figure.0)
-            .collect_vec();
+        let names = self.figures.names();
         let row = |source: &SourceMetrics| {
             let figures = names.iter().map(|name| source.figures.figure(name));
             let figures = figures
@@ -338,12 +333,7 @@ impl Evaluation {
         let keys = cases.rows.select(columns)?;
         let kinds = (0..keys.rows().len())
             .into_group_map_by(|&row| keys.rows()[row].iter().map(Cell::to_string).collect_vec());
-        let names = self
-            .figures
-            .named()
-            .into_iter()
-            .map(|figure| figure.0)
-            .collect_vec();
+        let names = self.figures.names();
         let row = |rows: Vec<usize>| {
             let figures = cases.figures(&rows);
             let figures = names.iter().map(|name| {

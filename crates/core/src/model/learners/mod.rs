@@ -65,7 +65,7 @@ macro_rules! learners {
 learners! {
     linear: Linear, Logistic;
     trees: Forest, ExtraTrees, Boosting;
-    nets: Mlp, Coral, Gnn,  Dmpnn, PaperGnn;
+    nets: Mlp, Coral, Gnn, Dmpnn, PaperGnn;
 }
 
 /// All that one fit is given.
