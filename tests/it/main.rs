@@ -17,6 +17,7 @@ mod fact_check;
 mod fast_paths;
 mod files;
 mod identities;
+mod identity_rows;
 mod language;
 mod learners;
 mod library;
