@@ -84,8 +84,9 @@ fn volatility_and_tenacity_follow_the_textbook() {
     assert_eq!(notes, ["top", "heart", "base"]);
     // Limonene has a vapor pressure of about 200 Pa.
     assert!((value::<f64>(r#"smell("limonene")["volatility"]"#) - 2.3).abs() < 0.5);
+    // With the data sets, the recorded pressure would stand there.
     assert_says(
-        &shown(r#"smell("limonene")"#),
+        &User::new().run(&["-e", r#"smell("limonene")"#]).ok(),
         " Pa; typically off by a factor",
     );
 }
