@@ -4,7 +4,7 @@ fn why_scents() {
 }
 
 /// A text for every scent. Its field `scents` has what `why_scent` gives for each, and its CSV has
-/// a row for each. It takes the options of `why_scent` and `explain_scents`.
+/// a row for each. Saved as HTML it is an illustrated atlas, with an index. It takes the options of `why_scent` and `explain_scents`.
 ///
 /// ```rhai
 /// why_scents(#{ labels: ["smoky", "musk"], length: "short" })
@@ -16,7 +16,8 @@ fn why_scents(options) {
     let scents = nose.explain_scents(options);
     let parts = [
         heading("What makes each scent"),
-        `Each text describes the model "${nose.name}", and says how well that model knows the scent. A percentage is the share of the scent's molecules that have the feature.`,
+        `Each scent is explained by its structural families, which were found with the model "${nose.name}". Every share of a family was measured on molecules that did not shape its rule.`,
+        contents(),
     ];
     let all = [];
     let rows = [];
@@ -29,11 +30,11 @@ fn why_scents(options) {
         }
         parts += [heading(scent.label), summary, illustrations(scent)];
         all.push(fields);
-        rows.push(fields + sides);
+        rows.push(fields + sides + #{ families: scent.families.name });
     }
     let columns = [
         "label", "text", "writer", "note", "raises", "lowers", "examples",
-        "molecules", "correlation", "auroc", "recall", "trusted",
+        "molecules", "correlation", "auroc", "recall", "trusted", "families", "unexplained",
     ];
     document(#{ model: nose.name, scents: all }, parts, #{ rows: table(rows).select(columns) })
 }
@@ -44,6 +45,9 @@ private fn scent_fields(scent, summary) {
         writer: summary.writer,
         note: summary.note,
         label: scent.label,
+        families: scent.families,
+        unexplained: scent.unexplained,
+        nearest: scent.nearest,
         findings: scent.findings,
         examples: scent.examples,
         molecules: scent.molecules,

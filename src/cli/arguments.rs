@@ -77,7 +77,11 @@ pub enum Command {
     #[command(subcommand)]
     Data(DataCommand),
     /// Show the versions, the folders, the data sets and the LLM setting
-    Doctor,
+    Doctor {
+        /// Also have the configured LLM write a text, and say what is wrong if it cannot
+        #[arg(long)]
+        llm: bool,
+    },
     /// Print the script that makes a shell complete these commands
     Completions {
         /// The shell

@@ -98,7 +98,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
         (Some(Command::Data(DataCommand::List)), _) => {
             Stdout.table(&catalog::list(&settings.data), format)?
         }
-        (Some(Command::Doctor), _) => Stdout.table(&doctor::facts(settings), format)?,
+        (Some(Command::Doctor { llm }), _) => return doctor::run(llm, format, &context),
         (Some(Command::Data(DataCommand::Fetch { names })), _) => fetch(&names, settings, job)?,
     }
     Ok(0)

@@ -12,6 +12,7 @@ pub mod partition;
 pub mod project;
 pub mod regression;
 pub mod resample;
+pub mod rules;
 pub mod scaler;
 pub mod shapley;
 pub mod significance;

@@ -8,6 +8,14 @@ pub fn p_value(t: f64, degrees_of_freedom: f64) -> f64 {
     StudentsT::new(0.0, 1.0, degrees_of_freedom).map_or(1.0, |student| 2.0 * student.sf(t.abs()))
 }
 
+/// The gap between two `shares` over its standard error, for separate samples of these `sizes`.
+pub fn proportions_z(shares: [f64; 2], sizes: [usize; 2]) -> f64 {
+    let [m, n] = sizes.map(|size| size.max(1) as f64);
+    let pooled = (shares[0] * m + shares[1] * n) / (m + n);
+    let error = (pooled * (1.0 - pooled) * (m.recip() + n.recip())).sqrt();
+    (shares[0] - shares[1]).abs() / error.max(f64::EPSILON)
+}
+
 /// Which of several tests stay significant at `level` after Holm's correction.
 pub fn holm(p_values: &[f64], level: f64) -> Vec<bool> {
     let order = (0..p_values.len()).sorted_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));

@@ -25,6 +25,8 @@ pub enum Block {
     Picture(Picture),
     /// A picture that goes with a result on a screen or in a report, but not into a pipe or a text file.
     Illustration(Picture),
+    /// In a report, an index of the headings below the title, with a link to each.
+    Index,
     /// What only a report has room for.
     InReport(Vec<Block>),
     /// The model and the seed behind a result, for the foot of a report.
@@ -42,7 +44,7 @@ impl Block {
     pub(super) fn is_shown(&self, on_screen: bool) -> bool {
         match self {
             Self::Illustration(_) => on_screen,
-            Self::InReport(_) | Self::Source(_) => false,
+            Self::Index | Self::InReport(_) | Self::Source(_) => false,
             _ => true,
         }
     }

@@ -19,14 +19,19 @@ pub fn render(blocks: &[Block]) -> Result<String, PictureError> {
             std::slice::from_ref(block)
         }
     });
+    let blocks = blocks.collect_vec();
     let (mut title, mut body, mut sources) = (None, Vec::new(), Vec::new());
-    for block in blocks {
+    for (place, block) in blocks.iter().enumerate() {
         let element = |tag: &str, class: &str, text: &str| {
             format!("<{tag} class=\"{class}\">{}</{tag}>", escaped(text))
         };
         body.push(match block {
             Block::Heading(text) if title.is_none() => element("h1", "title", title.insert(text)),
-            Block::Heading(text) => element("h2", "section", text),
+            Block::Heading(text) => format!(
+                "<h2 class=\"section\" id=\"s{place}\">{}</h2>",
+                escaped(text)
+            ),
+            Block::Index => index(&blocks),
             Block::Paragraph(text) => element("p", "text", text),
             Block::Aside(text) => element("p", "aside", text),
             Block::Caution(text) => element("p", "caution", text),
@@ -64,6 +69,17 @@ pub fn render(blocks: &[Block]) -> Result<String, PictureError> {
             .chain(sources.into_iter().unique())
             .join("<br>")
     ))
+}
+
+fn index(blocks: &[&Block]) -> String {
+    let links = blocks
+        .iter()
+        .enumerate()
+        .filter_map(|(place, block)| match block {
+            Block::Heading(text) => Some(format!("<a href=\"#s{place}\">{}</a>", escaped(text))),
+            _ => None,
+        });
+    format!("<nav>{}</nav>", links.skip(1).format("\n"))
 }
 
 fn grid(rows: &Table) -> String {

@@ -27,7 +27,9 @@ pub fn render(blocks: &[Block]) -> String {
         }
         Block::Table(rows) => grid(rows),
         Block::Picture(picture) => render(&[Block::Verbatim(picture.text(&Layout::default()))]),
-        Block::Illustration(_) | Block::InReport(_) | Block::Source(_) => String::new(),
+        Block::Illustration(_) | Block::Index | Block::InReport(_) | Block::Source(_) => {
+            String::new()
+        }
     };
     blocks
         .iter()

@@ -43,7 +43,7 @@ impl Layout {
             Block::Fields(fields) => self.fields(fields),
             Block::Table(rows) => grid::render(rows, self),
             Block::Picture(picture) | Block::Illustration(picture) => picture.text(self),
-            Block::InReport(_) | Block::Source(_) => String::new(),
+            Block::Index | Block::InReport(_) | Block::Source(_) => String::new(),
         }
     }
 

@@ -58,6 +58,15 @@ pub mod functions {
         vec![Block::Heading(text.to_owned())].into()
     }
 
+    /// A part of a `document` that only an HTML report shows: an index of its headings, with links.
+    ///
+    /// ```rhai
+    /// document(#{}, [heading("Accord"), contents(), heading("Top"), "Bergamot", heading("Base"), "Musk"]).save("accord.html")
+    /// ```
+    pub fn contents() -> Document {
+        vec![Block::Index].into()
+    }
+
     /// A part of a `document` that only an HTML report shows: the pictures of a result, and its source.
     ///
     /// ```rhai

@@ -141,14 +141,24 @@ fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
         Listing::Design(design) => Some(Ok(illustrate::design(design))),
         _ => None,
     };
-    lime().or_else(shares).or_else(listed)
+    let families = || {
+        let scent = super::scent::explained(value)?;
+        Some(match scent.families.list[..] {
+            [] => fail(format!(
+                "{} has no families to draw: `plot` shows its findings",
+                scent.label
+            )),
+            _ => Ok(views::family::gallery(&scent)),
+        })
+    };
+    lime().or_else(shares).or_else(listed).or_else(families)
 }
 
 #[export_module]
 pub mod functions {
     /// A Picture of a molecule, or a grid of an array or a Table of them. A LIME fit or Shapley values
     /// are painted on the atoms, and counterfactuals and designs stand beside their molecule with the change marked.
-    /// `save` writes a Picture as `.svg` or `.png`.
+    /// An explained scent shows its families. `save` writes a Picture as `.svg` or `.png`.
     ///
     /// - `caption` (the name): for a Table, the column or columns to write under each
     ///

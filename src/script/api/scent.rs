@@ -5,16 +5,17 @@ use rhai::Map;
 use rhai::plugin::*;
 use sillage_core::Context;
 use sillage_core::data::Dataset;
-use sillage_core::explain::{Contrast, Population, SCENT_SAMPLES, Scent, ScentOptions};
+use sillage_core::explain::{Contrast, Population, Rule, SCENT_SAMPLES, Scent, ScentOptions};
 use sillage_core::model::Model;
 use sillage_core::verbs::ScentRequest;
+use sillage_report::text::Subject;
 
 use super::arguments;
 use super::explain::surrogate_options;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
 use crate::script::types::kind;
-use crate::script::values::{AnyModel, ToScript};
+use crate::script::values::{AnyModel, Document, ToScript};
 use crate::script::{OrThrow, Outcome, fail};
 
 fn population(given: &Dynamic, context: &Context) -> Outcome<Population> {
@@ -31,6 +32,14 @@ fn population(given: &Dynamic, context: &Context) -> Outcome<Population> {
             "data is a data set, its name, a Table or an array of molecules, not {}",
             kind(given)
         )),
+    }
+}
+
+/// The scent that `explain_scent` or `why_scent` gave.
+pub fn explained(value: &Dynamic) -> Option<Scent> {
+    match value.read_lock::<Document>().map(|it| it.subject.clone()) {
+        Some(Some(Subject::Scent(scent))) => Some(*scent),
+        _ => value.read_lock::<Scent>().map(|scent| scent.clone()),
     }
 }
 
@@ -67,7 +76,8 @@ impl ScentArguments {
 
 #[export_module]
 pub mod functions {
-    /// What makes molecules smell of a scent: one surrogate over the neighbors of all that have it.
+    /// What makes molecules smell of a scent: its structural families, and the findings of one surrogate over
+    /// the neighbors of the molecules that have it.
     /// For the bundled model and no options the answer is bundled too. It takes the options of
     /// `neighbors` except `library`, and:
     ///
@@ -78,7 +88,7 @@ pub mod functions {
     /// - `method` ("stoned"): "paper" is the published sampling, features and fit
     ///
     /// ```rhai
-    /// model("scent").explain_scent("coconut").findings.select(["name", "effect", "share"])
+    /// model("scent").explain_scent("musk").families.select(["name", "precision", "coverage"])
     /// ```
     #[rhai_fn(return_raw)]
     pub fn explain_scent(
@@ -127,6 +137,38 @@ pub mod functions {
                     .or_throw()
             })
             .to_script()
+    }
+
+    /// The name of the family of an explained scent that holds a molecule, or `()` if none does. Of several,
+    /// it is the one whose members most often have the scent.
+    ///
+    /// ```rhai
+    /// model("scent").explain_scent("musk").family("Galaxolide")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn family(scent: Dynamic, molecule: Dynamic) -> Outcome<Dynamic> {
+        let Some(scent) = explained(&scent) else {
+            return fail(format!(
+                "families belong to what `explain_scent` or `why_scent` gave, not to {}",
+                kind(&scent)
+            ));
+        };
+        let family = scent.families.holding(&arguments::molecule(&molecule)?);
+        family.map(|family| family.rule.name()).to_script()
+    }
+
+    /// Whether a molecule meets the `rule` of a family: conditions that are parted by semicolons.
+    ///
+    /// ```rhai
+    /// let rule = model("scent").explain_scent("musk").families.rule[0];
+    /// ["muscone".meets(rule), "hexanal".meets("an aldehyde; at most 8 carbons")]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn meets(molecule: Dynamic, rule: &str) -> Outcome<bool> {
+        Ok(rule
+            .parse::<Rule>()
+            .or_throw()?
+            .holds(&arguments::molecule(&molecule)?))
     }
 
     /// What separates two explained scents: the features that favor one in the surrogates, and that

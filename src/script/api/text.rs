@@ -62,7 +62,7 @@ pub mod functions {
     /// Puts into words an explained scent, a comparison of two, a LIME fit, Shapley values,
     /// counterfactuals, an array of those three for one molecule, or what `why` or `why_scent` gave. An
     /// array of scents gives an array of summaries. If an
-    /// LLM is set up it words the findings, and its text is shown only if it passes a fact check.
+    /// LLM is set up it writes the words around the facts, and its text is shown only if it passes a fact check.
     ///
     /// - `length` ("medium"): or "short" or "long"
     /// - `audience` ("chemist"): or "perfumer" or "general"
@@ -98,22 +98,21 @@ pub mod functions {
     #[rhai_fn(return_raw)]
     pub fn prompt(call: NativeCallContext, result: Dynamic, options: Map) -> Outcome<Prompt> {
         let style: Style = Options::only(options, &Runtime::of(&call))?;
-        let brief = subject(&result)?.brief(&style);
-        if brief.findings.is_empty() {
-            return fail("this result has no findings for an LLM to word, so it has no prompt");
+        let prompt = Prompt::new(&subject(&result)?.passages(&style), &style);
+        if prompt.requests.is_empty() {
+            return fail("only the template writes of this result, so it has no prompt");
         }
-        Ok(Prompt::new(&brief, &style))
+        Ok(prompt)
     }
 
-    /// An array of what is wrong with a reply to a result's `prompt`; empty if it is faithful. It
-    /// takes the options of `summarize`.
+    /// An array of what is wrong with a reply to a result's `prompt`; empty if it is faithful. The reply has a
+    /// line for each of the prompt's `requests`. It takes the options of `summarize`.
     ///
     /// ```rhai
-    /// let reply = #{ sentences: [#{
-    ///     text: "A large ring weakens the musk note.",
-    ///     states: [#{ finding: "F1", direction: "raises" }],
-    /// }] };
-    /// fact_check(model("scent").explain_scent("musk"), to_json(reply), #{ length: "short" })
+    /// let fit = model("scent").lime("hexanal", "musk");
+    /// let drafts = prompt(fit).requests.map(|request| request.split("\n")[0].sub_string(9));
+    /// drafts[0] += " It smells of roses.";
+    /// fact_check(fit, drafts.reduce(|all, line| `${all ?? ""}${line}${"\n"}`))
     /// ```
     #[rhai_fn(return_raw)]
     pub fn fact_check(
@@ -122,12 +121,8 @@ pub mod functions {
         reply: &str,
         options: Map,
     ) -> Outcome<Dynamic> {
-        let brief = subject(&result)?.brief(&Options::only(options, &Runtime::of(&call))?);
-        let faults = match text::parse_reply(reply) {
-            Ok(reply) => text::fact_check(&brief, &reply),
-            Err(fault) => vec![fault],
-        };
-        faults
+        let style: Style = Options::only(options, &Runtime::of(&call))?;
+        text::fact_check(&subject(&result)?.passages(&style), reply)
             .iter()
             .map(ToString::to_string)
             .collect_vec()

@@ -10,12 +10,13 @@ use sillage_report::text::{Narrated, Style};
 
 use super::closure::with_any;
 use super::explain::{Edits, neighborhood, refuse_foreign_options};
-use super::scent::ScentArguments;
+use super::scent::{ScentArguments, explained};
 use super::{arguments, model};
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
+use crate::script::types::kind;
 use crate::script::values::{AnyTable, Document, Listing, ToScript};
-use crate::script::{OrThrow, Outcome};
+use crate::script::{OrThrow, Outcome, fail};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Vocabulary {
@@ -76,16 +77,17 @@ pub mod functions {
             .or_throw()
     }
 
-    /// Why a molecule has a note, or has not: the groups that move its probability, the nearest
+    /// Why a molecule has a note, or has not: its family, the groups that move its probability, the nearest
     /// molecules across the threshold, and a few sentences. Without a label, it explains the likeliest
     /// note. For "strength" it adds Shapley values, and finds stronger and weaker molecules. The result
     /// has the fields `molecule`, `label`, `score`, `findings`, `counterfactuals`, `text`, `writer` and
-    /// `note`; for a note also `probability`, `threshold` and `present`, and otherwise `grade` and `shap`.
+    /// `note`; for a note also `probability`, `threshold`, `present`, `family` and `relatives`, and otherwise `grade` and `shap`.
     /// It takes the options of `neighbors` and `summarize`, and:
     ///
     /// - `model` (the bundled one that has the label): a model, or its name or path
     /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
     /// - `distinct` (2000, or all if `samples` is given): the most distinct mutants to examine
+    /// - `scent` (the bundled one, for the bundled model): an explained scent, among whose families to place it
     /// - `count` (3): the most counterfactuals in each direction
     ///
     /// ```rhai
@@ -111,6 +113,16 @@ pub mod functions {
         );
         let (counterfactuals, style): (CounterfactualOptions, Style) =
             (options.take()?, options.take()?);
+        let scent = options.take_value("scent").map(|given| {
+            let advice = || {
+                fail(format!(
+                    "scent is what `explain_scent` gave, not {}",
+                    kind(&given)
+                ))
+            };
+            explained(&given).map_or_else(advice, Ok)
+        });
+        let scent = scent.transpose()?;
         let edits = edits.or(options.has("method").then_some(by_edits));
         if !by_edits
             && !["samples", "space", "library"]
@@ -130,6 +142,7 @@ pub mod functions {
                 edits,
                 neighbors: Some(neighbors),
                 space: space.as_ref(),
+                scent: scent.as_ref(),
             };
             context.why(&molecule, wanted).or_throw()
         })?;
@@ -138,8 +151,8 @@ pub mod functions {
         )
     }
 
-    /// What makes molecules smell of a scent, as findings and in words; with another scent, what
-    /// separates the two. The result has the fields `findings`, `text`, `writer` and `note`, and those
+    /// What makes molecules smell of a scent, as families, findings and words; with another scent, what
+    /// separates the two. The result has the fields `text`, `writer` and `note`, and those
     /// of a Scent or a Contrast. It takes the options of `explain_scent` and `summarize`, and:
     ///
     /// - `model` (the bundled one that has the scent): a model, or its name or path

@@ -3,7 +3,8 @@
 
 use itertools::Itertools;
 use rhai::{Dynamic, Map};
-use sillage_core::explain::{Contrast, Scent};
+use sillage_core::explain::{Contrast, Membership, Scent};
+use sillage_core::identity::name_or_smiles;
 use sillage_core::table::Table;
 use sillage_core::verbs::Explanation;
 use sillage_report::text::{Narrated, Subject, Summary};
@@ -62,6 +63,7 @@ impl Document {
     /// What `why` gives.
     pub fn of_explanation(narrated: &Narrated<Explanation>) -> Outcome<Self> {
         let Explanation {
+            membership,
             surrogate,
             attribution,
             counterfactuals,
@@ -76,7 +78,20 @@ impl Document {
         let names = [&["molecule", "label", "score", "findings"], verdict].concat();
         let mut document = Self::narrating(narrated, surrogate, &names)?;
         let flips = AnyTable::from(Listing::Counterfactuals(counterfactuals.clone()));
-        let more = [extra, ("counterfactuals", flips.to_script()?)];
+        let family = membership.iter().find_map(Membership::family);
+        let relatives = membership.iter().flat_map(Membership::relatives);
+        let more = [
+            extra,
+            ("counterfactuals", flips.to_script()?),
+            ("family", family.map(|it| it.rule.name()).to_script()?),
+            (
+                "relatives",
+                relatives
+                    .map(|it| name_or_smiles(it).to_owned())
+                    .collect_vec()
+                    .to_script()?,
+            ),
+        ];
         document
             .fields
             .extend(more.map(|(name, value)| (name.into(), value)));
@@ -87,6 +102,9 @@ impl Document {
     pub fn of_scent(narrated: &Narrated<Scent>) -> Outcome<Self> {
         let names = [
             "label",
+            "families",
+            "unexplained",
+            "nearest",
             "findings",
             "examples",
             "molecules",

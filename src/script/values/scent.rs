@@ -2,10 +2,19 @@
 
 use itertools::Itertools;
 use serde_json::json;
-use sillage_core::explain::{Contrast, Scent};
+use sillage_core::explain::{Contrast, Family, Scent};
 use sillage_core::table::Table;
 
 use super::value::{Field, Value, field};
+
+/// A family as it is stored, and what its row in `.families` derives from that.
+fn family(family: &Family) -> serde_json::Value {
+    let mut json = json!(family);
+    json["name"] = json!(family.rule.name());
+    json["precision"] = json!(family.held_out.precision());
+    json["coverage"] = json!(family.held_out.coverage());
+    json
+}
 
 impl Value for Scent {
     const NAME: &str = "Scent";
@@ -13,6 +22,21 @@ impl Value for Scent {
     fn fields() -> Vec<Field<Self>> {
         vec![
             field("label", "the scent", |scent: &Self| scent.label.clone()),
+            field(
+                "families",
+                "a Table of its structural families: name, rule, molecules, precision, coverage, examples, near_miss, agreement, stability, checked",
+                |scent: &Self| scent.families.table(),
+            ),
+            field(
+                "unexplained",
+                "the share of its molecules that no family holds",
+                |scent: &Self| scent.families.unexplained(),
+            ),
+            field(
+                "nearest",
+                "the scent that most often goes with it",
+                |scent: &Self| scent.nearest.as_ref().map(|it| it.label.clone()),
+            ),
             field(
                 "findings",
                 "a Table of what raises it, then what lowers it: name, smarts, effect, t, share, telling",
@@ -30,7 +54,7 @@ impl Value for Scent {
             ),
             field(
                 "neighbors",
-                "the number of their neighbors",
+                "the number of neighbors that the findings rest on",
                 |scent: &Self| scent.neighbors,
             ),
             field(
@@ -82,6 +106,8 @@ impl Value for Scent {
     fn json(&self) -> Option<serde_json::Value> {
         let mut json = json!(self);
         json["trusted"] = json!(self.trusted());
+        json["unexplained"] = json!(self.families.unexplained());
+        json["families"] = json!(self.families.list.iter().map(family).collect_vec());
         Some(json)
     }
 }

@@ -1,5 +1,6 @@
 //! Summaries and prompts.
 
+use serde_json::json;
 use sillage_report::text::{Prompt, Summary};
 
 use super::value::{Field, Value, field};
@@ -37,9 +38,19 @@ impl Value for Prompt {
                 |prompt: &Self| prompt.instructions.clone(),
             ),
             field(
+                "examples",
+                "the turns that come before each request, as pairs; the first has the rules",
+                |prompt: &Self| json!(prompt.examples),
+            ),
+            field(
+                "requests",
+                "a request for each passage of the text",
+                |prompt: &Self| prompt.requests.clone(),
+            ),
+            field(
                 "request",
-                "the findings, and the rules of the fact check",
-                |prompt: &Self| prompt.request.clone(),
+                "all the requests, as one string",
+                |prompt: &Self| prompt.requests.join("\n\n"),
             ),
         ]
     }

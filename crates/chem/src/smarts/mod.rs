@@ -186,6 +186,11 @@ impl Query {
         matches.len()
     }
 
+    /// The atoms at which a match starts.
+    pub fn first_atoms(&self, target: &Target) -> Vec<usize> {
+        self.starts(target, target.all).iter().collect()
+    }
+
     /// The atoms of `among` at which a match starts.
     pub(super) fn starts(&self, target: &Target, among: AtomSet) -> AtomSet {
         if let [only] = self.nodes.as_slice() {

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use sillage_chem::bundled_rows;
+use sillage_chem::{Molecule, bundled_rows};
 
 use crate::table::{Cell, Table};
 
@@ -42,6 +42,17 @@ static ODORANTS: LazyLock<Vec<Odorant>> = LazyLock::new(|| {
 /// Every odorant, by name.
 pub fn all() -> &'static [Odorant] {
     &ODORANTS
+}
+
+/// Their molecules, in the same order.
+pub fn molecules() -> &'static [Molecule] {
+    static MOLECULES: LazyLock<Vec<Molecule>> = LazyLock::new(|| {
+        let read = |odorant: &Odorant| {
+            Molecule::from_smiles(odorant.smiles).expect("a bundled odorant should be sound")
+        };
+        all().iter().map(read).collect()
+    });
+    &MOLECULES
 }
 
 /// Every odorant, as a table.

@@ -112,3 +112,18 @@ impl fmt::Display for Change {
         }
     }
 }
+
+/// An element of `molecule` other than carbon, hydrogen and oxygen that `base` has not.
+pub(super) fn foreign_element(base: &Molecule, molecule: &Molecule) -> Option<u8> {
+    let is_own = |&element: &u8| {
+        [element::C, element::H, element::O].contains(&element)
+            || base
+                .graph()
+                .atoms
+                .iter()
+                .any(|atom| atom.element == element)
+    };
+    (molecule.graph().atoms.iter())
+        .map(|atom| atom.element)
+        .find(|element| !is_own(element))
+}

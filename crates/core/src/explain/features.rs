@@ -15,6 +15,20 @@ const ECFP_RADIUS: u32 = 3;
 /// The most Morgan environments in one fit, whose time grows with the cube of their number.
 const MAX_ENVIRONMENTS: usize = 600;
 
+/// The groups that only stand for their special cases.
+const VAGUE: [&str; 5] = [
+    "sulfur",
+    "nitrogen",
+    "aromatic nitrogen",
+    "aliphatic ring",
+    "six-membered carbon ring",
+];
+/// The groups that say little of a ring with many substituents.
+const VAGUE_ALWAYS: [&str; 2] = [
+    "ortho-substituted benzene ring",
+    "para-substituted benzene ring",
+];
+
 /// A vocabulary of features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,6 +78,14 @@ pub struct Feature {
 }
 
 impl Feature {
+    pub(super) fn of_group(group: &groups::Group) -> Self {
+        Self {
+            name: group.name.to_owned(),
+            phrase: group.phrase(),
+            smarts: group.pattern.smarts().to_owned(),
+        }
+    }
+
     /// Whether the two are the same, or one is a special case of the other.
     pub fn is_kin_of(&self, other: &Self) -> bool {
         let within = |narrow: &Self, broad: &Self| {
@@ -149,16 +171,20 @@ impl Vocabulary {
         matches!(self, Self::Groups) && groups::broader_than(narrow).contains(&broad)
     }
 
+    /// Whether a chemist would not credit `feature` in a molecule that has the features `own`: it is a bare
+    /// element or a pattern of substitution, and the molecule has something more telling of its kind.
+    pub fn is_vague(&self, feature: u32, own: &[u32]) -> bool {
+        let Self::Groups = self else { return false };
+        let name = groups::all()[feature as usize].name;
+        let has_narrower = own
+            .iter()
+            .any(|&other| other > feature && self.nested(feature, other));
+        VAGUE_ALWAYS.contains(&name) || VAGUE.contains(&name) && has_narrower
+    }
+
     pub fn describe(&self, feature: u32) -> Result<Feature, ChemError> {
         Ok(match self {
-            Self::Groups => {
-                let group = &groups::all()[feature as usize];
-                Feature {
-                    name: group.name.to_owned(),
-                    phrase: group.phrase(),
-                    smarts: group.pattern.smarts().to_owned(),
-                }
-            }
+            Self::Groups => Feature::of_group(&groups::all()[feature as usize]),
             Self::Maccs => {
                 let key = maccs::key(feature + 1).expect("a feature should be a key");
                 Feature {

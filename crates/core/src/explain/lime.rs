@@ -55,6 +55,9 @@ pub struct Lime {
     pub seed: Option<u64>,
 }
 
+/// How many times as much a group of the molecule counts as one that it lacks.
+const OWN: f64 = 4.0;
+
 /// Breaking a benzene ring leaves double bonds, so "has the ring" and "lacks C=C" fit equally well.
 /// The user asked about this molecule, so what it has should speak.
 struct OwnFirst<'a> {
@@ -67,8 +70,8 @@ impl Preferences for OwnFirst<'_> {
     const LEAST_SUPPORT: f64 = 3.0;
 
     fn favor(&self, feature: u32) -> f64 {
-        if self.own.contains(&feature) {
-            2.0
+        if self.own.contains(&feature) && !self.vocabulary.is_vague(feature, self.own) {
+            OWN
         } else {
             1.0
         }
@@ -170,6 +173,33 @@ impl Lime {
             neighbors: neighbors.len(),
             seed: space.seed(),
         })
+    }
+
+    /// The same without the absent features that say nothing about this molecule.
+    ///
+    /// What it lacks is informative only if nothing that it has explains the score, or if it lacks a
+    /// note and the feature would bring that. `is_typical` says whether molecules with the note have a feature.
+    pub fn informative(mut self, is_typical: impl Fn(&Feature) -> bool) -> Self {
+        let holds = self.question.holds();
+        let own = self
+            .findings
+            .iter()
+            .filter(|it| it.present)
+            .cloned()
+            .collect_vec();
+        let is_explained = own.iter().any(|it| (it.effect > 0.0) == holds);
+        let lacks_a_note = self.question.output().is_yes_or_no() && !holds;
+        self.findings.retain(|it| {
+            let bears_out = (it.effect > 0.0) != holds;
+            let is_wanted = if lacks_a_note {
+                is_typical(&it.feature)
+            } else {
+                !is_explained
+            };
+            it.present || bears_out && is_wanted
+        });
+        self.findings.sort_by_key(|it| !it.present);
+        self
     }
 
     /// A row for each finding.

@@ -2,19 +2,26 @@
 
 mod change;
 mod counterfactual;
+mod family;
 mod features;
+mod knockout;
 mod lime;
+mod population;
 mod scent;
 mod shap;
 mod surrogate;
 
 pub use change::Change;
 pub use counterfactual::{Counterfactual, CounterfactualOptions, Counterfactuals, Search, Toward};
+pub use family::{
+    Exemplar, Families, Family, HeldOut, Mark, Membership, NearestScent, Rule, RuleError,
+};
 pub use features::{Feature, FeatureKind};
 pub use lime::{Finding, Lime, LimeOptions};
+pub use population::Population;
 pub use scent::{
-    Contrast, Difference, Population, SCENT_SAMPLES, Scent, ScentFinding, ScentOptions,
-    TRUSTED_AUROC, TRUSTED_RECALL, bundled_scents,
+    Contrast, Difference, SCENT_SAMPLES, Scent, ScentFinding, ScentOptions, TRUSTED_AUROC,
+    TRUSTED_RECALL, bundled_scents,
 };
 pub use shap::{
     Attribution, Background, Clusters, Contribution, Importance, ImportanceOptions, Players,
@@ -49,6 +56,9 @@ pub enum ExplainError {
     /// A model of the user's was given no molecules to explain its scents on.
     #[error("this needs molecules to explain: give #{{ data: … }} a data set, a Table or an array")]
     NeedsData,
+    /// The families of one scent were given to explain another.
+    #[error("the scent that was given explains {0}, not {1}")]
+    OtherScent(String, String),
     /// No molecule has the scent.
     #[error("none of the molecules has that label, so there is nothing to explain")]
     NoMolecules,

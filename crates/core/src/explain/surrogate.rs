@@ -35,6 +35,9 @@ const PAPER_RIDGE: f64 = 1e-3;
 /// The weights are flattened until they amount to this many neighbors.
 const LEAST_EFFECTIVE_NEIGHBORS: f64 = 350.0;
 
+/// Among sampled mutants, a named edit weighs as one that was drawn 625 times. No seed changes the edits.
+const EDIT_WEIGHT: f64 = 25.0;
+
 /// How a surrogate is fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -104,7 +107,11 @@ pub(super) fn steady_weights(space: &Space) -> Vec<f64> {
         .map(|(&similarity, origin)| {
             (
                 weight(similarity),
-                origin.drawn.map_or(1.0, |drawn| drawn.weight),
+                match (origin.drawn, &origin.route) {
+                    (Some(drawn), _) => drawn.weight,
+                    (None, Some(_)) if space.seed().is_some() => EDIT_WEIGHT,
+                    (None, _) => 1.0,
+                },
             )
         })
         .collect_vec();

@@ -81,6 +81,8 @@ pub struct Settings {
     pub llm_model: Option<String>,
     /// The key to that API (`SILLAGE_LLM_KEY`).
     pub llm_key: Option<Secret>,
+    /// How freely the LLM chooses its words.
+    pub llm_temperature: f64,
     /// How many seconds to wait for one reply.
     pub llm_timeout: u32,
     /// The root of PubChem's services (`SILLAGE_PUBCHEM_URL`).
@@ -103,6 +105,8 @@ impl Default for Settings {
             llm_url: None,
             llm_model: None,
             llm_key: None,
+            // At 0, reasoning models such as Qwen3 repeat themselves, and a refused reply comes again.
+            llm_temperature: 0.7,
             // A large model on a laptop takes minutes to load.
             llm_timeout: 300,
             pubchem_url: "https://pubchem.ncbi.nlm.nih.gov/rest".to_owned(),

@@ -30,6 +30,11 @@ impl Route {
     pub fn steps(&self) -> usize {
         self.0.len()
     }
+
+    /// Whether the two make one kind of edit.
+    pub fn shares_an_edit_with(&self, other: &Self) -> bool {
+        self.0.iter().any(|edit| other.0.contains(edit))
+    }
 }
 
 /// "ester to ketone; chain shorter by two"
@@ -119,6 +124,11 @@ impl Editor {
             outlines: [base.without_stereo()?.smiles().to_owned()].into(),
             base: base.clone(),
         })
+    }
+
+    /// Whether it has come to `molecule`, or to a stereoisomer of it.
+    pub fn has_reached(&self, molecule: &Molecule) -> bool {
+        (molecule.without_stereo()).is_ok_and(|flat| self.outlines.contains(flat.smiles()))
     }
 
     /// The molecules that are one edit from the base.

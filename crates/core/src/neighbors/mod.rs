@@ -223,6 +223,26 @@ impl Space {
         })
     }
 
+    /// The same with every molecule that is one named edit from the base, if it was sampled.
+    pub fn with_edits(self, job: &Job) -> Result<Self, SpaceError> {
+        let Some(options) = self
+            .options
+            .clone()
+            .filter(|it| it.method == Method::Stoned)
+        else {
+            return Ok(self);
+        };
+        let edited = Editor::new(&self.base, &options)?.first(job)?;
+        // Of two equal molecules the first stays, which is the one with a route.
+        let edited = edited.into_iter().map_into();
+        let all = edited.chain(izip!(self.neighbors, self.origins)).collect();
+        let sifted = Self::sifted(&self.base, all, &options.constraints.lock(&self.base)?, job)?;
+        Ok(Self {
+            options: Some(options),
+            ..sifted
+        })
+    }
+
     /// The molecules of a library that meet some constraints. Those that are one edit away say which.
     pub fn of_library(
         base: &Molecule,

@@ -127,15 +127,7 @@ pub fn relatives(
     if count == 0 {
         return Ok(Vec::new());
     }
-    let bundled = odorants::all()
-        .iter()
-        .map(|odorant| Molecule::from_smiles(odorant.smiles));
-    let bases: Vec<Molecule> = molecules
-        .iter()
-        .cloned()
-        .map(Ok)
-        .chain(bundled)
-        .try_collect()?;
+    let bases = [molecules, odorants::molecules()].concat();
     let sizes = bases
         .iter()
         .map(|base| base.graph().heavy_atoms() as f64)

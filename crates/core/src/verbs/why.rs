@@ -3,12 +3,16 @@
 use sillage_chem::Molecule;
 
 use crate::Context;
+use crate::data::words::word;
 use crate::explain::{
-    Attribution, CounterfactualOptions, Counterfactuals, ExplainError, FeatureKind, Lime,
-    LimeOptions, Question, Search, ShapOptions,
+    Attribution, CounterfactualOptions, Counterfactuals, ExplainError, Feature, FeatureKind, Lime,
+    LimeOptions, Membership, Question, Scent, ScentOptions, Search, ShapOptions, bundled_scents,
 };
 use crate::model::{Model, Prediction};
 use crate::neighbors::{NeighborOptions, Space};
+
+/// A feature is typical of a scent if this share of its molecules have it.
+const TYPICAL: f64 = 0.2;
 
 /// What [`Context::why`] explains, and how.
 #[derive(Clone, Default)]
@@ -27,6 +31,8 @@ pub struct WhyOptions<'a> {
     pub neighbors: Option<NeighborOptions>,
     /// Neighbors that are already made.
     pub space: Option<&'a Space>,
+    /// The explained scent among whose families the molecule is placed. If absent, the bundled one, if there is one.
+    pub scent: Option<&'a Scent>,
 }
 
 impl WhyOptions<'_> {
@@ -37,6 +43,8 @@ impl WhyOptions<'_> {
 /// The evidence on one score of one molecule.
 #[derive(Clone, Debug)]
 pub struct Explanation {
+    /// The molecule's family, if the note has families.
+    pub membership: Option<Membership>,
     /// The features that move the score among the molecule's neighbors.
     pub surrogate: Lime,
     /// The Shapley values, for a grade or an amount.
@@ -71,8 +79,18 @@ impl Context {
                     .or(leading.map(|output| output.label.as_str())),
             )?;
             let question = Question { prediction, index };
+            let bundled = bundled_scents(model, &[index], &ScentOptions::default());
+            let scent = options
+                .scent
+                .or(bundled.as_ref().and_then(|scents| scents.first()));
+            let label = &question.output().label;
+            if let Some(other) = scent.filter(|scent| word(&scent.label) != word(label)) {
+                return Err(ExplainError::OtherScent(other.label.clone(), label.clone()));
+            }
+            let edits = options.edits.unwrap_or(options.space.is_none());
             let space = match options.space {
                 Some(given) => given,
+                None if edits => &Space::sample(molecule, &neighbors, job)?.with_edits(job)?,
                 None => &Space::sample(molecule, &neighbors, job)?,
             };
             let fitting = LimeOptions {
@@ -80,7 +98,7 @@ impl Context {
                 ..LimeOptions::default()
             };
             let search = Search {
-                edits: options.edits.unwrap_or(options.space.is_none()),
+                edits,
                 space: Some(space),
                 neighbors: &neighbors,
             };
@@ -89,8 +107,17 @@ impl Context {
                 ..ShapOptions::default()
             };
             let attribute = || Attribution::of(model, question.clone(), None, None, shap, job);
+            let place = |scent: &Scent| Membership::of(model, &question, &scent.families, job);
+            let is_typical = |feature: &Feature| {
+                let comparable =
+                    scent.filter(|it| it.options.surrogate.features == options.features);
+                comparable.is_none_or(|scent| scent.shares.get(&feature.name) >= Some(&TYPICAL))
+            };
             Ok(Explanation {
-                surrogate: Lime::fit(model, question.clone(), space, fitting, job)?,
+                membership: scent.map(place).transpose()?.flatten(),
+                surrogate: Lime::fit(model, question.clone(), space, fitting, job)?
+                    .with_knockouts(model, space, job)?
+                    .informative(is_typical),
                 counterfactuals: Counterfactuals::find(
                     model,
                     question.clone(),

@@ -80,10 +80,12 @@ impl Context {
         });
         self.with_model(request.model, labels, |model| {
             let indices = choose(model)?;
-            let population = match (request.data, bundled_scents(model, &indices, &options)) {
-                (Some(given), _) => given,
-                (None, Some(scents)) => return Ok(scents),
-                (None, None) => &self.training_data(model)?,
+            let population = match request.data {
+                Some(given) => given,
+                None => match bundled_scents(model, &indices, &options) {
+                    Some(scents) => return Ok(scents),
+                    None => &self.training_data(model)?,
+                },
             };
             Scent::explain(model, &indices, population, &options, &self.job)
         })

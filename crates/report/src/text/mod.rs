@@ -1,25 +1,24 @@
 //! From findings to sentences.
 //!
-//! The template drafts every text. An LLM may then reword the findings, and nothing else: the
-//! verdict before them and the caveats after them always stand as the template wrote them.
+//! The template drafts every text, as [passages](Passage) of plain words around slots that hold the facts.
+//! An LLM may write those words anew, and the slots are then filled as before.
 
-mod brief;
 mod check;
-
 mod llm;
+mod passage;
 mod template;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sillage_base::{Cancelled, Job};
-use sillage_core::explain::{Attribution, Contrast, Counterfactuals, Lime, Question, Scent};
+use sillage_core::explain::{
+    Attribution, Contrast, Counterfactuals, Lime, Membership, Question, Scent,
+};
 use sillage_core::verbs::Explanation;
 
-use self::llm::LlmError;
-use self::template::Draft;
-
-pub use brief::{About, Brief, Citation, Claim, Direction, Reply, Sentence};
 pub use check::{Fault, fact_check};
-pub use llm::{Llm, Prompt, parse_reply};
+pub use llm::{Llm, LlmError, Prompt};
+pub use passage::Passage;
 
 /// What [`Summary::writer`] is when no LLM took part.
 pub const TEMPLATE: &str = "template";
@@ -57,6 +56,8 @@ pub enum Subject {
 pub struct Evidence {
     /// The score.
     pub question: Question,
+    /// The molecule's family.
+    pub membership: Option<Membership>,
     /// A surrogate.
     pub lime: Option<Lime>,
     /// Shapley values.
@@ -70,6 +71,7 @@ impl Evidence {
     pub fn about(question: &Question) -> Self {
         Self {
             question: question.clone(),
+            membership: None,
             lime: None,
             attribution: None,
             counterfactuals: None,
@@ -81,6 +83,7 @@ impl From<Explanation> for Subject {
     fn from(explanation: Explanation) -> Self {
         Self::Molecule(Box::new(Evidence {
             question: explanation.surrogate.question.clone(),
+            membership: explanation.membership,
             lime: Some(explanation.surrogate),
             attribution: explanation.attribution,
             counterfactuals: Some(explanation.counterfactuals),
@@ -110,6 +113,7 @@ impl Subject {
             return None;
         };
         let joined = Evidence {
+            membership: a.membership.or(b.membership),
             lime: either(a.lime, b.lime)?,
             attribution: either(a.attribution, b.attribution)?,
             counterfactuals: either(a.counterfactuals, b.counterfactuals)?,
@@ -118,9 +122,9 @@ impl Subject {
         (joined.question == b.question).then(|| Self::Molecule(joined.into()))
     }
 
-    /// The findings that a text in this style must state.
-    pub fn brief(&self, style: &Style) -> Brief {
-        Draft::of(self, style).brief
+    /// The passages of its text, in the template's words.
+    pub fn passages(&self, style: &Style) -> Vec<Passage> {
+        template::draft(self, style)
     }
 }
 
@@ -196,27 +200,22 @@ pub fn summarize(
     // A server that is down would fail each of a hundred texts in the same way, and slowly.
     let mut outage: Option<LlmError> = None;
     let write = |subject: &Subject| {
-        let draft = Draft::of(subject, style);
-        let asked = llm.filter(|_| !draft.brief.findings.is_empty()).map(|llm| {
-            let prompt = Prompt::new(&draft.brief, style);
-            match (llm.recall(&prompt, &draft.brief), &outage) {
-                (Some(words), _) => Ok(words),
-                (None, Some(error)) => Err(error.clone()),
-                (None, None) => llm.write(&prompt, &draft.brief, job),
-            }
-        });
+        let draft = subject.passages(style);
+        let asked = llm
+            .filter(|_| draft.iter().any(Passage::is_open))
+            .map(|llm| llm.write(&draft, style, outage.as_ref(), &stage, job));
         stage.advance(1)?;
-        let (body, writer, note) = match asked {
-            None => (draft.body.clone(), TEMPLATE.to_owned(), None),
-            Some(Ok(words)) => (words.sentences(), words.writer, None),
+        let (passages, writer, note) = match asked {
+            None => (draft, TEMPLATE.to_owned(), None),
+            Some(Ok((passages, writer))) => (passages, writer, None),
             Some(Err(error)) => {
                 let note = Some(error.to_string());
                 outage = outage.take().or(error.is_outage().then_some(error));
-                (draft.body.clone(), TEMPLATE.to_owned(), note)
+                (draft, TEMPLATE.to_owned(), note)
             }
         };
         Ok(Summary {
-            text: [draft.opening, body, draft.closing].concat().join(" "),
+            text: passages.iter().map(Passage::text).join(" "),
             writer,
             note,
         })

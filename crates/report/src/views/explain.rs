@@ -8,6 +8,7 @@ use sillage_core::table::{Cell, Table};
 use sillage_core::verbs::Explanation;
 
 use super::design::with_name;
+use super::family;
 use super::illustrate::{self, topic};
 use crate::{Block, View};
 
@@ -16,8 +17,13 @@ const MAX_SIDE_EFFECTS: usize = 3;
 
 impl View for Explanation {
     fn blocks(&self) -> Vec<Block> {
+        let place = self
+            .membership
+            .iter()
+            .flat_map(|it| family::membership(it, &self.surrogate.question));
         let shares = self.attribution.iter().flat_map(View::blocks).collect();
         [
+            place.collect(),
             self.surrogate.blocks(),
             shares,
             self.counterfactuals.blocks(),

@@ -5,6 +5,7 @@ mod chem;
 pub mod design;
 mod evaluation;
 mod explain;
+pub mod family;
 pub mod illustrate;
 pub mod map;
 pub mod model;

@@ -1,5 +1,7 @@
 //! Texts, and what an LLM is told.
 
+use itertools::Itertools;
+
 use crate::text::{Narrated, Prompt, Summary};
 use crate::{Block, View};
 
@@ -29,8 +31,15 @@ impl View for Prompt {
         vec![
             Block::Heading("Instructions".to_owned()),
             Block::Paragraph(self.instructions.clone()),
-            Block::Heading("Request".to_owned()),
-            Block::Verbatim(self.request.clone()),
+            Block::Heading("Rules and examples".to_owned()),
+            Block::Verbatim(
+                self.examples
+                    .iter()
+                    .map(|[ask, reply]| format!("{ask}\nReply: {reply}"))
+                    .join("\n\n"),
+            ),
+            Block::Heading("Requests, each sent on its own".to_owned()),
+            Block::Verbatim(self.requests.join("\n\n")),
         ]
     }
 }

@@ -1,7 +1,7 @@
 //! What separates two scents.
 
 use itertools::Itertools;
-use sillage_learn::significance::{holm, p_value};
+use sillage_learn::significance::{holm, p_value, proportions_z};
 
 use super::{Scent, ScentFinding};
 use crate::explain::{ExplainError, Feature};
@@ -121,14 +121,11 @@ impl Difference {
         let shares = scents
             .each_ref()
             .map(|scent| scent.shares.get(&feature.name).copied().unwrap_or(0.0));
-        let [m, n] = scents.each_ref().map(|scent| scent.molecules.max(1) as f64);
-        let pooled = (shares[0] * m + shares[1] * n) / (m + n);
-        let error = (pooled * (1.0 - pooled) * (m.recip() + n.recip())).sqrt();
         Self {
             feature: feature.clone(),
             toward: usize::from(shares[1] > shares[0]),
             shares,
-            z: (shares[0] - shares[1]).abs() / error.max(f64::EPSILON),
+            z: proportions_z(shares, scents.each_ref().map(|scent| scent.molecules)),
         }
     }
 

@@ -17,6 +17,8 @@ use crate::model::Scale;
 
 /// What raises a scent is telling if this share of its molecules have it.
 const TELLING_SHARE: f64 = 0.1;
+/// What raises it is ranked by how much commoner it is in the scent, but by at least this part of its share.
+const LEAST_EXCESS: f64 = 0.1;
 /// What lowers a scent is telling if other scents feel less than this share of the effect...
 const TELLING_RATIO: f64 = 0.6;
 /// ...and less than this much in all, in log-odds...
@@ -28,7 +30,6 @@ const TELLING_PREVALENCE: f64 = 0.02;
 const RARE: f64 = 0.02;
 
 pub(super) struct Fitted {
-    pub molecules: usize,
     pub neighbors: usize,
     pub correlation: f64,
     pub findings: Vec<ScentFinding>,
@@ -121,7 +122,6 @@ pub(super) fn fit(
     });
     let occurring = (0..).zip(&shares).filter(|&(_, &share)| share > 0.0);
     Ok(Fitted {
-        molecules: sites.len(),
         neighbors: rows.len(),
         correlation: surrogate.correlation,
         findings: findings.try_collect()?,
@@ -208,7 +208,9 @@ fn rank(
                 marks.elsewhere[term.feature as usize],
             );
             if term.effect > 0.0 {
-                (term, term.effect * share, share >= TELLING_SHARE)
+                // An ester is in a third of all odorants, so a third of a scent's having one marks nothing.
+                let excess = (share - elsewhere).max(LEAST_EXCESS * share);
+                (term, term.effect * excess, share >= TELLING_SHARE)
             } else if others.is_empty() {
                 (term, -term.effect, true)
             } else {

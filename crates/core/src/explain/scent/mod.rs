@@ -1,4 +1,4 @@
-//! What makes molecules smell of a scent: one surrogate over the neighbors of all that have it.
+//! What makes molecules smell of a scent: its families, and one surrogate over the neighbors of its molecules.
 
 mod bundled;
 mod contrast;
@@ -8,11 +8,13 @@ mod survey;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sillage_base::Job;
-use sillage_chem::Molecule;
 
 use self::survey::Survey;
+use super::family::{Evidence, Families, NearestScent};
+use super::population::{Census, Population};
 use super::{ExplainError, Feature, LimeOptions};
 use crate::data::odorants;
 use crate::model::Model;
@@ -21,7 +23,6 @@ use crate::table::{Cell, Table};
 
 pub use bundled::bundled_scents;
 pub use contrast::{Contrast, Difference};
-pub use survey::Population;
 
 /// The samples for each molecule, as in the scent paper.
 pub const SCENT_SAMPLES: usize = 200;
@@ -63,7 +64,7 @@ pub struct ScentFinding {
     pub effect: f64,
     /// The effect over its standard error.
     pub t: f64,
-    /// The share of the scent's molecules that have it.
+    /// The share of the scent's typical molecules that have it.
     pub share: f64,
     /// Whether it says something about this scent in particular: many of its molecules have what
     /// raises it, or what lowers it does so more than it lowers other scents.
@@ -87,7 +88,7 @@ pub struct Scent {
     pub options: ScentOptions,
     /// The number of molecules that have the scent.
     pub molecules: usize,
-    /// The number of their neighbors.
+    /// The number of neighbors that the surrogate was fitted to.
     pub neighbors: usize,
     /// The weighted correlation between the surrogate and the model.
     pub correlation: f64,
@@ -95,6 +96,11 @@ pub struct Scent {
     pub auroc: Option<f64>,
     /// The model's held-out recall for the scent.
     pub recall: Option<f64>,
+    /// The structural families that make it.
+    #[serde(flatten)]
+    pub families: Families,
+    /// The scent that most often goes with it.
+    pub nearest: Option<NearestScent>,
     /// What raises it and then what lowers it, each with the most important first.
     pub findings: Vec<ScentFinding>,
     /// The bundled odorants that the model scores highest, if they reach the threshold.
@@ -118,18 +124,18 @@ impl Scent {
         {
             return Err(ExplainError::NoScent(model.outputs()[index].label.clone()));
         }
-        let survey = Survey::of(model, indices, population, options, job)?;
-        let known: Vec<Molecule> = odorants::all()
-            .iter()
-            .map(|odorant| Molecule::from_smiles(odorant.smiles))
-            .try_collect()?;
-        let scores = model.score(&known, &job.quiet())?;
+        let census = Census::of(model, population, job)?;
+        let survey = Survey::of(model, indices, &census, options, job)?;
+        let evidence = Evidence::of(model, &census, job)?;
+        let known = odorants::molecules();
+        let scores = model.score(known, &job.quiet())?;
         let checksum = model.checksum();
 
         let stage = job.stage("Fitting", indices.len());
         let explain = |&index: &usize| {
             let output = &model.outputs()[index];
             let fitted = fit::fit(&survey, index, output.scale, options.surrogate)?;
+            let families = Families::find(&evidence, index);
             let examples = (0..known.len())
                 .filter(|&row| output.accepts(scores[[row, index]]))
                 .sorted_by(|&a, &b| scores[[b, index]].total_cmp(&scores[[a, index]]))
@@ -142,19 +148,21 @@ impl Scent {
                 model: model.name().to_owned(),
                 checksum: checksum.clone(),
                 data: population.name().to_owned(),
-                recorded: population.recorded_as(&output.label).is_some(),
+                recorded: census.is_recorded(index),
                 options: options.clone(),
-                molecules: fitted.molecules,
+                molecules: families.held_out.total,
                 neighbors: fitted.neighbors,
                 correlation: rounded(fitted.correlation),
                 auroc: output.skill.map(|skill| rounded(skill.auroc)),
                 recall: output.skill.map(|skill| rounded(skill.recall)),
+                families,
+                nearest: NearestScent::of(&evidence, index),
                 findings: fitted.findings,
                 examples: examples.take(MAX_EXAMPLES).collect(),
                 shares: fitted.shares,
             })
         };
-        indices.iter().map(explain).collect()
+        indices.par_iter().map(explain).collect()
     }
 
     /// Whether the model passes the scent paper's rule; nothing if it has no held-out scores.
@@ -182,6 +190,6 @@ impl Scent {
 }
 
 /// Further digits are noise, and would double the size of the bundled explanations.
-fn rounded(number: f64) -> f64 {
+pub(super) fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }

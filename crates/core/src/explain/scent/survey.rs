@@ -8,8 +8,8 @@ use sillage_base::random::scatter;
 use sillage_chem::Molecule;
 
 use super::ScentOptions;
-use crate::data::{Dataset, Record, words};
 use crate::explain::features::difference;
+use crate::explain::population::Census;
 use crate::explain::{ExplainError, FitMethod, surrogate};
 use crate::model::Model;
 use crate::neighbors::{NeighborOptions, Space};
@@ -18,50 +18,6 @@ use crate::neighbors::{NeighborOptions, Space};
 const BACKGROUND: usize = 300;
 /// About this many samples are held as molecules at one time.
 const SAMPLES_AT_ONCE: usize = 20_000;
-
-/// The molecules among which those that have a scent are found.
-#[derive(Clone, Debug)]
-pub enum Population {
-    /// A molecule has the labels recorded for it. For other labels, the model decides.
-    Labelled(Dataset),
-    /// The model decides which molecules have a label.
-    Unlabelled(Vec<Molecule>),
-}
-
-impl Population {
-    pub(super) fn name(&self) -> &str {
-        match self {
-            Self::Labelled(data) => data.name(),
-            Self::Unlabelled(_) => "the given molecules",
-        }
-    }
-
-    /// The data set's word for `label`, if it records that.
-    pub(super) fn recorded_as(&self, label: &str) -> Option<&str> {
-        let Self::Labelled(data) = self else {
-            return None;
-        };
-        let labels = data.labels().iter().map(String::as_str);
-        Some(&data.labels()[words::find(labels, label)?])
-    }
-
-    /// Each molecule, with all that the sources record of it.
-    fn members(&self) -> Vec<(Molecule, Option<Record>)> {
-        match self {
-            Self::Labelled(data) => data
-                .pooled()
-                .records()
-                .iter()
-                .map(|record| (record.molecule.clone(), Some(record.clone())))
-                .collect(),
-            Self::Unlabelled(molecules) => molecules
-                .iter()
-                .unique()
-                .map(|molecule| (molecule.clone(), None))
-                .collect(),
-        }
-    }
-}
 
 /// One molecule and its neighbors, as numbers.
 pub(super) struct Site {
@@ -85,25 +41,13 @@ impl Survey {
     pub fn of(
         model: &dyn Model,
         indices: &[usize],
-        population: &Population,
+        census: &Census,
         options: &ScentOptions,
         job: &Job,
     ) -> Result<Self, ExplainError> {
-        let (molecules, records): (Vec<Molecule>, Vec<Option<Record>>) =
-            population.members().into_iter().unzip();
-        let outputs = model.outputs();
-        let words = outputs
-            .iter()
-            .map(|output| population.recorded_as(&output.label))
-            .collect_vec();
-        let scores = model.score(&molecules, job)?;
-        let has = |row: usize, index: usize| {
-            let recorded = records[row]
-                .as_ref()
-                .zip(words[index])
-                .map(|(record, word)| record.labels.contains(word));
-            recorded.unwrap_or(outputs[index].accepts(scores[[row, index]]))
-        };
+        let molecules = census.members.iter().map(|it| &it.molecule).collect_vec();
+        let (outputs, scores) = (census.outputs, &census.scores);
+        let has = |row: usize, index: usize| census.is_typical(row, index);
         let compared = outputs.len() > 1 && options.surrogate.fit == FitMethod::Select;
         let in_background =
             |row: usize| compared && row.is_multiple_of(molecules.len().div_ceil(BACKGROUND));
@@ -118,7 +62,7 @@ impl Survey {
                 // With one seed, every molecule would get the same mutations.
                 let seed = options.sampling.seed ^ scatter(molecules[row].smiles());
                 Space::sample(
-                    &molecules[row],
+                    molecules[row],
                     &NeighborOptions {
                         seed,
                         ..options.sampling.clone()

@@ -1,88 +1,152 @@
 //! The fact check between an LLM and the reader.
 //!
-//! It has two independent witnesses. The LLM ties each sentence to findings and directions, which
-//! are compared with the brief. And each sentence is read for what it names and which way it says
-//! that moves the score, since an LLM can cite one thing and write another.
+//! It does not read English. A reply must have every slot of its passage, once and in order, and between
+//! them only words from a list that can state no fact: no number, no name, no denial, no other direction.
 
-mod figures;
-mod lexicon;
-mod sense;
-mod stance;
-mod statement;
 mod words;
 
 use itertools::Itertools;
+use regex::Regex;
+use sillage_base::suggest::excerpt;
 
-use self::lexicon::Lexicon;
-use self::stance::Reading;
-use self::statement::Statement;
-use super::{Brief, Claim, Direction, Reply};
+use self::words::Vocabulary;
+use super::passage::{Passage, Slot};
 
-/// The longest text that is read, in bytes.
-const MAX_TEXT: usize = 6000;
+/// The longest reply that is read, in bytes.
+const MAX_REPLY: usize = 1500;
+/// A reply may have twice the words of the draft between its slots, and this many more.
+const SPARE_WORDS: usize = 8;
+/// What may stand before a slot's noun. The slot's own phrase brings the right one.
+const DETERMINERS: [&str; 4] = ["a", "an", "the", "its"];
 
-/// A way in which a text is not true to its findings.
+/// A way in which a reply is not true to its passage.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Fault {
-    /// The reply is not in the format.
-    #[error("it is not the JSON that was asked for")]
-    Unreadable,
-    /// The text is past the limit.
-    #[error("it is longer than {MAX_TEXT} characters")]
+    /// A whole reply has another number of lines than there are passages.
+    #[error("it needs a line for each of {expected} passages, and has {found}")]
+    Lines {
+        /// The number of passages.
+        expected: usize,
+        /// The number of lines.
+        found: usize,
+    },
+    /// It says much more than the passage.
+    #[error("it is too long")]
     TooLong,
-    /// A sentence, counted from 1, is tied to nothing.
-    #[error("sentence {0} states no finding")]
-    Untied(usize),
-    /// A finding is not stated.
-    #[error("it leaves out {0}")]
+    /// A slot is missing, or changed.
+    #[error("it leaves out [{0}]")]
     Dropped(String),
-    /// A finding is given the other direction, or none.
-    #[error("it does not say that {0} {verb}s the score", verb = .1.verb())]
-    Flipped(String, Direction),
-    /// A group is said to be where it is not, or the reverse.
-    #[error("it misstates which molecule has {0}")]
-    Misplaced(String),
-    /// A finding is called the most important, and is not.
-    #[error("it puts {0} first")]
-    Misranked(String),
-    /// A figure is given to the wrong finding.
-    #[error("it gives {0} a figure that is not its own")]
-    Misquoted(String),
-    /// It names something that is in no finding.
-    #[error("it brings in \"{0}\", which is in no finding")]
+    /// A slot comes too early.
+    #[error("it has [{0}] out of order")]
+    Misordered(String),
+    /// A slot comes again.
+    #[error("it repeats [{0}]")]
+    Repeated(String),
+    /// A sentence has no slot, and so rests on no fact.
+    #[error("it has a sentence without a phrase in brackets")]
+    Untied,
+    /// It has a word that could state a fact.
+    #[error("it brings in \"{0}\"")]
     Invented(String),
+    /// It lacks a word without which the passage would mean something else.
+    #[error("it has no word like \"{0}\"")]
+    Unsaid(String),
 }
 
-impl Fault {
-    fn flipped(claim: &Claim) -> Self {
-        Self::Flipped(claim.name.clone(), claim.direction)
+/// Finds a slot, also where a small model has lost its brackets or changed its article.
+fn finder(slot: &Slot) -> Regex {
+    let noun = match slot.handle.split_once(' ') {
+        Some((first, rest)) if DETERMINERS.contains(&first) => rest,
+        _ => &slot.handle,
+    };
+    let (noun, determiner) = (regex::escape(noun), DETERMINERS.join("|"));
+    let determiner = format!(r"(?:\b(?:{determiner}) )?");
+    let pattern =
+        format!(r"(?i){determiner}\[?{determiner}\b{{start-half}}{noun}\b{{end-half}}\]?");
+    Regex::new(&pattern).expect("an escaped text should be a pattern")
+}
+
+/// The words of `reply` before each slot of `passage`, and after the last.
+fn links(passage: &Passage, reply: &str) -> Result<Vec<String>, Vec<Fault>> {
+    let (mut links, mut faults, mut from) = (Vec::new(), Vec::new(), 0);
+    let draft = passage.draft();
+    for slot in &passage.slots {
+        let (finder, handle) = (finder(slot), slot.handle.clone());
+        let count = |text: &str| finder.find_iter(text).count();
+        match finder.find_at(reply, from) {
+            None if count(reply) == 0 => faults.push(Fault::Dropped(handle)),
+            None => faults.push(Fault::Misordered(handle)),
+            Some(_) if count(reply) > count(&draft) => faults.push(Fault::Repeated(handle)),
+            Some(found) => {
+                links.push(reply[from..found.start()].to_owned());
+                from = found.end();
+            }
+        }
+    }
+    links.push(reply[from..].to_owned());
+    if faults.is_empty() {
+        Ok(links)
+    } else {
+        Err(faults)
     }
 }
 
-/// What is wrong with `reply` as a statement of the findings in `brief`; nothing if it is faithful.
-pub fn fact_check(brief: &Brief, reply: &Reply) -> Vec<Fault> {
-    let lengths = reply
-        .sentences
-        .iter()
-        .map(|sentence| sentence.text.len() + 1);
-    if lengths.sum::<usize>() > MAX_TEXT {
-        return vec![Fault::TooLong];
+/// The passage in the words of `reply`, or what is wrong with that.
+pub(super) fn reworded(passage: &Passage, reply: &str) -> Result<Passage, Vec<Fault>> {
+    if reply.len() > MAX_REPLY {
+        return Err(vec![Fault::TooLong]);
     }
-    let lexicon = Lexicon::of(brief);
-    let (mut faults, mut named, mut cited) = (Vec::new(), Vec::new(), Vec::new());
-    let mut before: Option<Reading> = None;
-    for (number, sentence) in (1..).zip(&reply.sentences) {
-        let reading = Reading::new(lexicon.read(&sentence.text), before.as_ref());
-        let statement = Statement::new(brief, &sentence.states, &reading, &named, &mut faults);
-        faults.extend(sense::faults(&statement, &named));
-        faults.extend(figures::faults(&statement));
-        faults.extend(statement.is_empty().then_some(Fault::Untied(number)));
-        cited.extend(statement.cited);
-        named.extend(statement.named.into_iter().map(|(_, claim)| claim));
-        before = Some(reading);
+    let bare = reply.replace(['*', '`', '"', '“', '”'], "");
+    let bare = bare.split_whitespace().join(" ");
+    let links = links(passage, &format!("{}.", bare.trim_end_matches('.')))?;
+
+    let [ours, theirs] = [&passage.links, &links].map(|links| links.join(" "));
+    let vocabulary = Vocabulary::of(&ours);
+    let invented = words::of(&theirs).filter(|word| !vocabulary.allows(word));
+    let mut faults = invented
+        .map(|word| Fault::Invented(excerpt(word)))
+        .unique()
+        .collect_vec();
+    faults.extend(
+        vocabulary
+            .unsaid_in(&theirs)
+            .map(|word| Fault::Unsaid(word.to_owned())),
+    );
+    if links
+        .join("_")
+        .split_terminator('.')
+        .any(|sentence| !sentence.contains('_'))
+    {
+        faults.push(Fault::Untied);
     }
-    let dropped =
-        (brief.findings.iter()).filter(|claim| !named.contains(claim) || !cited.contains(claim));
-    faults.extend(dropped.map(|claim| Fault::Dropped(claim.name.clone())));
-    faults.into_iter().unique().collect()
+    if words::of(&theirs).count() > 2 * words::of(&ours).count() + SPARE_WORDS {
+        faults.push(Fault::TooLong);
+    }
+    if !faults.is_empty() {
+        return Err(faults);
+    }
+    Ok(Passage {
+        links,
+        slots: passage.slots.clone(),
+    })
+}
+
+/// What is wrong with a `reply` that has a line for each open one of `passages`; nothing if it is faithful.
+pub fn fact_check(passages: &[Passage], reply: &str) -> Vec<Fault> {
+    let passages = passages.iter().filter(|it| it.is_open()).collect_vec();
+    let lines = reply
+        .lines()
+        .filter(|it| !it.trim().is_empty())
+        .collect_vec();
+    if lines.len() != passages.len() {
+        return vec![Fault::Lines {
+            expected: passages.len(),
+            found: lines.len(),
+        }];
+    }
+    let checked = passages
+        .into_iter()
+        .zip(lines)
+        .map(|(passage, line)| reworded(passage, line));
+    checked.filter_map(Result::err).flatten().collect()
 }

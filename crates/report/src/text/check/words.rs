@@ -1,125 +1,85 @@
-//! Text as words, with one spelling for what means the same.
+//! The words that may stand between slots.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use rust_stemmers::{Algorithm, Stemmer};
+use sillage_chem::bundled_rows;
 
-/// The most words that `~` stands for.
-const MAX_GAP: usize = 3;
+/// The classes of the words that any passage may use.
+const FREE: [&str; 2] = ["plain", "model"];
+/// The classes of which a reply must keep a word. Without one, a lowering would read as a raising,
+/// what would happen as what does, and a prediction as a fact.
+const NEEDED: [&str; 6] = ["raises", "lowers", "would", "model", "alike", "differs"];
 
-/// Applied in order to the text in lower case.
-const RESPELLINGS: &[(&str, &str)] = &[
-    (r"n['’]t\b", " not"),
-    ("sulph", "sulf"),
-    ("α", " alpha "),
-    ("β", " beta "),
-    ("γ", " gamma "),
-    ("δ", " delta "),
-    (r"alpha\s*,\s*beta", "alpha beta"),
-    (r"(\d),(\d)", "$1 $2"),
-    (r"\bhalf\b", "50%"),
-    (r"\b(a|one)[ -]third\b", "33%"),
-    (r"\btwo[ -]thirds\b", "67%"),
-    (r"\b(a|one)[ -]quarter\b", "25%"),
-    (r"\bthree[ -]quarters\b", "75%"),
-    (r"\b(a|one)[ -]fifth\b", "20%"),
-    (r"\btwo[ -]fifths\b", "40%"),
-    (r"\bthree[ -]fifths\b", "60%"),
-    (r"\bfour[ -]fifths\b", "80%"),
-    (r"\b(a|one)[ -]sixth\b", "17%"),
-    (r"\b(a|one)[ -]tenth\b", "10%"),
-    (r"\bfour\b", "4"),
-    (r"\bfive\b", "5"),
-    (r"\bsix\b", "6"),
-    (r"\bseven\b", "7"),
-    (r"\beight\b", "8"),
-    (r"\bnine\b", "9"),
-    (r"\bten\b", "10"),
-    (r"\btwelve\b|\ba dozen\b", "12"),
-    (r"\bper ?cent\b", "%"),
-    // The ways to say "8+ carbons".
-    (
-        r"\bat least\b|\bno (fewer|shorter) than\b|[ -]or[ -](more|longer)\b",
-        " ",
-    ),
-    (r"(\d)[ -]plus\b", "$1"),
-    (r"\bcarbons\b|\bcarbon atoms?\b", "carbon"),
-    (r"[:—–!?]\s|—| - |\.(\s|$)", " ; "),
-];
-
-/// Words, numbers and a few marks. `*` and `~` are kept for [`span`].
-pub(super) fn words(text: &str) -> Vec<String> {
-    fn regex(pattern: &str) -> Regex {
-        Regex::new(pattern).expect("a bundled pattern should be sound")
-    }
-    static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-        RESPELLINGS
-            .iter()
-            .map(|&(from, to)| (regex(from), to))
-            .collect()
-    });
-    static RATIO: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
-            r"\b(one|two|three|\d+) (?:in|out of|in every|of every|out of every) (two|three|\d+)\b",
-        )
-    });
-    static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\d*\.\d+|[\p{L}\d]+\*?|[,;=%]|~"));
-
-    let respelled = (RULES.iter()).fold(text.to_lowercase(), |text, (from, to)| {
-        from.replace_all(&text, *to).into_owned()
-    });
-    let respelled = RATIO.replace_all(&respelled, |ratio: &Captures| {
-        let value = |word: &str| {
-            let small = ["one", "two", "three"]
-                .iter()
-                .position(|name| *name == word);
-            small.map_or_else(|| word.parse().unwrap_or(0.0), |place| place as f64 + 1.0)
-        };
-        // To the nearest 5, which marks it as rounded; but "63 in 100" is exact.
-        let (part, whole): (f64, f64) = (value(&ratio[1]), value(&ratio[2]));
-        format!(
-            "{}%",
-            if whole == 100.0 {
-                part
-            } else {
-                (20.0 * part / whole.max(1.0)).round() * 5.0
-            }
-        )
-    });
-    WORD.find_iter(&respelled)
-        .map(|word| word.as_str().to_owned())
+/// The class of each word, by its stem.
+static CLASSES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+    let rows = bundled_rows(include_str!("words.tsv"));
+    rows.flat_map(|[class, words]| words.split(' ').map(move |word| (stem(word), class)))
         .collect()
+});
+
+fn stem(word: &str) -> String {
+    let word = word.to_lowercase().replace('’', "'");
+    Stemmer::create(Algorithm::English).stem(&word).into_owned()
 }
 
-/// How many of `words` the phrase covers, if they start with it. `~` stands for a few words.
-pub(super) fn span(phrase: &[String], words: &[String]) -> Option<usize> {
-    match phrase {
-        [] => None,
-        [gap, rest @ ..] if gap == "~" => {
-            let room = words
-                .iter()
-                .take(MAX_GAP)
-                .take_while(|word| ![",", ";", "and", "or"].contains(&word.as_str()));
-            (0..=room.count()).find_map(|skipped| Some(skipped + span(rest, &words[skipped..])?))
+/// The words of a text. Any other sign than these stays in its word, which no list then has.
+pub(super) fn of(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split([' ', ',', '.', ';', ':', '-', '–', '—']);
+    words.filter(|word| !word.is_empty())
+}
+
+/// What may be said in place of some words of ours.
+pub(super) struct Vocabulary<'a> {
+    stems: HashSet<String>,
+    /// The classes that they draw on, each with one of the words.
+    classes: HashMap<&'static str, &'a str>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(ours: &'a str) -> Self {
+        let classed = |word: &'a str| Some((*CLASSES.get(&stem(word))?, word));
+        Self {
+            stems: of(ours).map(stem).collect(),
+            classes: of(ours).filter_map(classed).collect(),
         }
-        [first, ..] if !matches(first, words.first()?) => None,
-        [_] => Some(1),
-        [_, rest @ ..] => Some(1 + span(rest, &words[1..])?),
+    }
+
+    /// Whether a word is one of ours, a plain one, or of the same class as one of ours.
+    pub fn allows(&self, word: &str) -> bool {
+        let stem = stem(word);
+        let is_open = |class: &&str| FREE.contains(class) || self.classes.contains_key(class);
+        self.stems.contains(&stem) || CLASSES.get(&stem).is_some_and(is_open)
+    }
+
+    /// Those of our words that are needed, and for which `theirs` has nothing.
+    pub fn unsaid_in(&self, theirs: &str) -> impl Iterator<Item = &'a str> {
+        let said: HashSet<&str> = Vocabulary::of(theirs).classes.into_keys().collect();
+        let unsaid = NEEDED
+            .into_iter()
+            .filter(move |class| !said.contains(class));
+        unsaid.filter_map(|class| self.classes.get(class).copied())
     }
 }
 
-/// Whether `word` is `pattern` or its plural. A final `*` stands for any ending.
-fn matches(pattern: &str, word: &str) -> bool {
-    // Markdown's emphasis.
-    let word = word.trim_end_matches('*');
-    match pattern.strip_suffix('*') {
-        Some(stem) => word.starts_with(stem),
-        None => word
-            .strip_prefix(pattern)
-            .is_some_and(|ending| match ending {
-                "" => true,
-                "s" => pattern.len() > 2,
-                _ => ending == "es" && pattern.ends_with("ch"),
-            }),
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use sillage_core::model::{Model, bundled};
+
+    use super::*;
+
+    #[test]
+    fn no_listed_word_is_a_note_or_in_two_classes() {
+        let model = bundled::open(bundled::SCENT).unwrap();
+        let notes = model.outputs().iter().map(|output| &output.label);
+        let listed = notes.filter(|note| CLASSES.contains_key(&stem(note)));
+        assert_eq!(listed.collect_vec(), [""; 0]);
+        for [class, words] in bundled_rows(include_str!("words.tsv")) {
+            for word in words.split(' ') {
+                assert_eq!(CLASSES[&stem(word)], class, "{word}");
+            }
+        }
     }
 }

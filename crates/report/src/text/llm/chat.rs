@@ -9,12 +9,12 @@ use reqwest::{StatusCode, Url};
 use serde::Serialize;
 use serde_json::{Value, json};
 use sillage_base::Job;
-use sillage_core::host::http::{Answer, Body, Request};
+use sillage_core::host::http::{Body, Request};
 use sillage_core::host::{Secret, Settings};
 
-use super::LlmError;
+use super::{LlmError, answer};
 
-/// Room for a reasoning model to think before a reply of a few hundred tokens.
+/// Room for a reasoning model to think before a reply of a few sentences.
 const MAX_TOKENS: u32 = 4096;
 /// The most bytes in an answer.
 const MAX_ANSWER: u64 = 1 << 20;
@@ -44,19 +44,16 @@ pub(super) struct Completion {
 struct Dialect {
     token_limit: Option<&'static str>,
     temperature: bool,
-    schema: bool,
 }
 
 impl Dialect {
     const FULL: Self = Self {
         token_limit: Some("max_tokens"),
         temperature: true,
-        schema: true,
     };
     const BARE: Self = Self {
         token_limit: None,
         temperature: false,
-        schema: false,
     };
 
     /// The dialect without what `complaint` names; without all of it if it names nothing.
@@ -74,7 +71,7 @@ impl Dialect {
             .token_limit
             .filter(|_| !complaint.contains("context length"));
         self.temperature &= !complaint.contains("temperature");
-        self.schema &= !complaint.contains("response_format") && !complaint.contains("schema");
+
         if self == before { Self::BARE } else { self }
     }
 }
@@ -84,6 +81,7 @@ pub(super) struct Chat {
     pub root: Secret,
     pub model: Option<String>,
     key: Option<Secret>,
+    temperature: f64,
     timeout: Duration,
     dialect: Mutex<Dialect>,
 }
@@ -95,6 +93,7 @@ impl Chat {
             root: given(&settings.llm_url)?,
             model: settings.llm_model.clone(),
             key: given(&settings.llm_key),
+            temperature: settings.llm_temperature,
             timeout: Duration::from_secs(settings.llm_timeout.into()),
             dialect: Mutex::new(Dialect::FULL),
         })
@@ -113,7 +112,7 @@ impl Chat {
         Ok(url)
     }
 
-    fn body(&self, messages: &[Message], schema: &Value, dialect: Dialect) -> Value {
+    fn body(&self, messages: &[Message], dialect: Dialect) -> Value {
         let mut body = json!({ "messages": messages });
         if let Some(model) = &self.model {
             body["model"] = json!(model);
@@ -122,22 +121,13 @@ impl Chat {
             body[name] = json!(MAX_TOKENS);
         }
         if dialect.temperature {
-            body["temperature"] = json!(0);
-        }
-        if dialect.schema {
-            let schema = json!({"name": "summary", "strict": true, "schema": schema});
-            body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+            body["temperature"] = json!(self.temperature);
         }
         body
     }
 
-    /// The LLM's next message, which should follow `schema`.
-    pub fn complete(
-        &self,
-        messages: &[Message],
-        schema: &Value,
-        job: &Job,
-    ) -> Result<Completion, LlmError> {
+    /// The LLM's next message.
+    pub fn complete(&self, messages: &[Message], job: &Job) -> Result<Completion, LlmError> {
         let known = || self.dialect.lock().unwrap_or_else(PoisonError::into_inner);
         let (url, mut dialect, mut retries) = (self.url()?, *known(), 0);
         loop {
@@ -145,85 +135,71 @@ impl Chat {
                 limit: MAX_ANSWER,
                 url: url.clone(),
                 key: self.key.clone(),
-                body: Some(Body::Json(self.body(messages, schema, dialect).to_string())),
+                body: Some(Body::Json(self.body(messages, dialect).to_string())),
                 timeout: self.timeout,
             };
             let answer = post.send(job)?.map_err(|cause| LlmError::Silent {
                 server: url.origin().ascii_serialization(),
                 cause: self.without_secrets(&cause),
             })?;
-            if answer.status.is_success() {
+            let json = answer::json(&answer);
+            let Some((status, reason)) = answer::error(answer.status, &json) else {
                 *known() = dialect;
-                return self.completion(&answer.body);
-            }
+                return self.completion(&json);
+            };
 
-            let (status, said) = (answer.status, String::from_utf8_lossy(&answer.body));
+            let said = String::from_utf8_lossy(&answer.body);
+            let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+            // Gemini answers 400 to a bad key.
+            let blames_the_request = [StatusCode::BAD_REQUEST, StatusCode::UNPROCESSABLE_ENTITY]
+                .contains(&status)
+                && !says(&["API key", "API_KEY"]);
             let busy = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
             let wait = answer
                 .retry_after()
                 .unwrap_or(Duration::from_secs(1 << retries));
-            let needs_model = self.model.is_none()
-                && ["model parameter", "model is required", "'model'"]
-                    .iter()
-                    .any(|words| said.contains(words));
-            if LlmError::blames_the_request(status) && needs_model {
+            if blames_the_request
+                && self.model.is_none()
+                && says(&["model parameter", "model is required", "'model'"])
+            {
                 return Err(LlmError::NoModel);
-            } else if LlmError::blames_the_request(status) && dialect != Dialect::BARE {
+            } else if blames_the_request && dialect != Dialect::BARE {
                 dialect = dialect.after(&said);
             } else if busy
                 && retries < RETRIES
                 && wait <= MAX_WAIT
-                && !said.contains("insufficient_quota")
+                && !says(&["insufficient_quota"])
             {
                 retries += 1;
                 job.sleep(wait)?;
             } else {
-                return Err(self.refusal(&answer));
+                return Err(LlmError::Refused {
+                    status,
+                    message: self.quoted(reason),
+                });
             }
         }
     }
 
-    fn completion(&self, body: &[u8]) -> Result<Completion, LlmError> {
-        let json: Value = serde_json::from_slice(body).unwrap_or_default();
+    fn completion(&self, json: &Value) -> Result<Completion, LlmError> {
         let choice = &json["choices"][0];
-        if !choice["message"].is_object() {
+        let (message, content) = (&choice["message"], answer::reply(&choice["message"]));
+        if !message.is_object() {
             return Err(LlmError::NotChat);
-        }
-        let content = without_thoughts(choice["message"]["content"].as_str().unwrap_or_default());
-        let finished = content.trim_end_matches('`').trim_end().ends_with('}');
-        if choice["finish_reason"] == "length" && !finished {
+        } else if choice["finish_reason"] == "length" {
             return Err(LlmError::OutOfTokens);
-        } else if let Some(reason) = choice["message"]["refusal"]
-            .as_str()
-            .filter(|_| content.is_empty())
-        {
-            return Err(LlmError::Declined(self.quoted(reason)));
         } else if content.is_empty() {
-            return Err(LlmError::Empty);
+            let reason = message["refusal"].as_str();
+            return Err(reason.map_or(LlmError::Empty, |it| LlmError::Declined(self.quoted(it))));
         }
+        // llama.cpp gives the path of its file.
+        let model = json["model"]
+            .as_str()
+            .and_then(|name| name.rsplit('/').next());
         Ok(Completion {
-            content: content.to_owned(),
-            // llama.cpp gives the path of its file.
-            model: json["model"]
-                .as_str()
-                .and_then(|name| name.rsplit('/').next())
-                .map(|name| self.quoted(name)),
+            content,
+            model: model.map(|name| self.quoted(name)),
         })
-    }
-
-    fn refusal(&self, answer: &Answer) -> LlmError {
-        let json: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
-        let places = [
-            &json["error"]["message"],
-            &json["error"],
-            &json["message"],
-            &json["detail"],
-        ];
-        let message = places.into_iter().find_map(Value::as_str);
-        LlmError::Refused {
-            status: answer.status,
-            message: self.quoted(message.unwrap_or("it gave no reason")),
-        }
     }
 
     /// A server's words, fit to be shown.
@@ -265,10 +241,4 @@ impl Chat {
             text.replace(secret, "[hidden]")
         })
     }
-}
-
-/// A reasoning model's answer alone. Some chat templates put the opening tag in the prompt.
-fn without_thoughts(content: &str) -> &str {
-    let answer = content.rsplit("</think>").next().unwrap_or(content);
-    answer.split("<think>").next().unwrap_or(answer).trim()
 }

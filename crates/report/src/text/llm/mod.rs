@@ -1,5 +1,6 @@
-//! An LLM as a writer: ask, check, send back once, and remember what passed.
+//! An LLM as a writer: ask for each passage, check it, ask again, and remember what passed.
 
+mod answer;
 mod chat;
 mod prompt;
 
@@ -7,21 +8,25 @@ use itertools::Itertools;
 use reqwest::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sillage_base::{Cancelled, Job};
+use sillage_base::{Cancelled, Job, Stage};
 use sillage_core::host::Settings;
 use sillage_core::host::cache::Cache;
 
-use self::chat::{Chat, Message};
-use super::{Brief, Fault, Reply, TEMPLATE, fact_check};
+use self::chat::Chat;
+use super::check::reworded;
+use super::{Passage, Style, TEMPLATE};
 
-pub use prompt::{Prompt, parse_reply};
+pub use prompt::Prompt;
 
-/// The most faults that a note names.
+/// How often a passage is asked for.
+const TRIES: usize = 4;
+/// The most faults that a note names, and that the LLM hears of.
 const MAX_NOTED: usize = 2;
 
 /// Why an LLM gave no text that can be shown. No message holds a key.
 #[derive(Clone, Debug, thiserror::Error)]
-pub(super) enum LlmError {
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum LlmError {
     #[error("the LLM's URL is not like http://localhost:11434/v1")]
     Address,
     #[error("no answer came from the LLM at {server}: {cause}")]
@@ -38,17 +43,13 @@ pub(super) enum LlmError {
     Declined(String),
     #[error("the LLM's server needs the name of a model: set SILLAGE_LLM_MODEL")]
     NoModel,
-    #[error("the LLM's text failed the fact check twice: {0}")]
+    #[error("the LLM's text failed the fact check {TRIES} times: {0}")]
     Unfaithful(String),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
 impl LlmError {
-    fn blames_the_request(status: StatusCode) -> bool {
-        [StatusCode::BAD_REQUEST, StatusCode::UNPROCESSABLE_ENTITY].contains(&status)
-    }
-
     /// Whether a request for another text would fail too.
     pub fn is_outage(&self) -> bool {
         match self {
@@ -57,7 +58,10 @@ impl LlmError {
             | Self::NotChat
             | Self::NoModel
             | Self::Cancelled(_) => true,
-            Self::Refused { status, .. } => !Self::blames_the_request(*status),
+            // Our requests are small and alike. Only a filter of content would take one and refuse another.
+            Self::Refused { message, .. } => !["filter", "moderation", "flagged"]
+                .iter()
+                .any(|word| message.contains(word)),
             Self::OutOfTokens | Self::Empty | Self::Declined(_) | Self::Unfaithful(_) => false,
         }
     }
@@ -65,18 +69,9 @@ impl LlmError {
 
 /// A reply that passed the fact check.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Words {
-    pub writer: String,
-    reply: Reply,
-}
-
-impl Words {
-    pub fn sentences(&self) -> Vec<String> {
-        let sentences = self.reply.sentences.iter();
-        sentences
-            .map(|sentence| sentence.text.split_whitespace().join(" "))
-            .collect()
-    }
+struct Words {
+    writer: String,
+    reply: String,
 }
 
 /// The LLM that the user has configured.
@@ -94,66 +89,91 @@ impl Llm {
         })
     }
 
-    fn question(&self, prompt: &Prompt) -> String {
-        json!([self.chat.root.expose(), self.chat.model, prompt]).to_string()
+    /// The same without its memory of earlier replies, so that the server is really asked.
+    pub fn uncached(self) -> Self {
+        Self {
+            cache: None,
+            ..self
+        }
     }
 
-    /// An earlier reply to `prompt`, if it still passes the fact check.
-    pub(super) fn recall(&self, prompt: &Prompt, brief: &Brief) -> Option<Words> {
-        let words: Words = self.cache.as_ref()?.get(&self.question(prompt))?;
-        fact_check(brief, &words.reply).is_empty().then_some(words)
-    }
-
+    /// The passages in the LLM's words, and its name. After an `outage`, only what is remembered is used.
     pub(super) fn write(
         &self,
-        prompt: &Prompt,
-        brief: &Brief,
+        passages: &[Passage],
+        style: &Style,
+        outage: Option<&LlmError>,
+        stage: &Stage,
         job: &Job,
-    ) -> Result<Words, LlmError> {
-        let message = |role: &'static str, content: String| Message { role, content };
-        let mut messages = vec![
-            message("system", prompt.instructions.clone()),
-            message("user", prompt.request.clone()),
-        ];
-        let mut sent_back = false;
-        let words = loop {
-            let completion = self.chat.complete(&messages, &prompt::schema(brief), job)?;
-            let faults = match checked(&completion.content, brief) {
-                Ok(reply) => {
+    ) -> Result<(Vec<Passage>, String), LlmError> {
+        let prompt = Prompt::new(passages, style);
+        let (mut passages, mut writer) = (passages.to_vec(), String::new());
+        let open = passages.iter_mut().filter(|it| it.is_open());
+        for (passage, request) in open.zip(&prompt.requests) {
+            let question = json!([
+                self.chat.root.expose(),
+                self.chat.model,
+                prompt.messages(request, &[])
+            ]);
+            let question = question.to_string();
+            let recalled = self.cache.as_ref().and_then(|cache| cache.get(&question));
+            let recalled = recalled
+                .and_then(|words: Words| Some((reworded(passage, &words.reply).ok()?, words)));
+            let (accepted, words) = match (recalled, outage) {
+                (Some(recalled), _) => recalled,
+                (None, Some(error)) => return Err(error.clone()),
+                (None, None) => {
+                    // This shows the bar, if the wait has been long.
+                    stage.advance(0)?;
+                    let (accepted, words) = self.ask(&prompt, request, passage, job)?;
+                    if let Some(Err(error)) =
+                        self.cache.as_ref().map(|it| it.put(&question, &words))
+                    {
+                        job.warn(&format!("the LLM's text is not cached: {error}"));
+                    }
+                    (accepted, words)
+                }
+            };
+            (*passage, writer) = (accepted, words.writer);
+        }
+        Ok((passages, writer))
+    }
+
+    fn ask(
+        &self,
+        prompt: &Prompt,
+        request: &str,
+        passage: &Passage,
+        job: &Job,
+    ) -> Result<(Passage, Words), LlmError> {
+        let mut faults = Vec::new();
+        for _ in 0..TRIES {
+            let completion = self
+                .chat
+                .complete(&prompt.messages(request, &faults), job)?;
+            if std::env::var("XLOG").is_ok() {
+                eprintln!(
+                    "{} => {:?} {:?}",
+                    passage.draft(),
+                    completion.content,
+                    reworded(passage, &completion.content).err()
+                );
+            }
+            match reworded(passage, &completion.content) {
+                Ok(accepted) => {
                     let name = self.chat.model.clone().or(completion.model);
                     let name = name.filter(|name| !name.is_empty() && name != TEMPLATE);
-                    break Words {
+                    let words = Words {
                         writer: name.unwrap_or_else(|| "an LLM".to_owned()),
-                        reply,
+                        reply: completion.content,
                     };
+                    return Ok((accepted, words));
                 }
-                Err(faults) => faults,
-            };
-            if sent_back {
-                let faults = faults.iter().take(MAX_NOTED).join("; ");
-                return Err(LlmError::Unfaithful(self.chat.without_secrets(&faults)));
+                Err(found) => faults = found.into_iter().take(MAX_NOTED).collect(),
             }
-            sent_back = true;
-            messages.push(message("assistant", completion.content));
-            messages.push(message("user", prompt::correction(&faults)));
-        };
-        if let Some(Err(error)) = self
-            .cache
-            .as_ref()
-            .map(|it| it.put(&self.question(prompt), &words))
-        {
-            job.warn(&format!("the LLM's text is not cached: {error}"));
         }
-        Ok(words)
-    }
-}
-
-fn checked(message: &str, brief: &Brief) -> Result<Reply, Vec<Fault>> {
-    let reply = parse_reply(message).map_err(|fault| vec![fault])?;
-    let faults = fact_check(brief, &reply);
-    if faults.is_empty() {
-        Ok(reply)
-    } else {
-        Err(faults)
+        Err(LlmError::Unfaithful(
+            self.chat.without_secrets(&faults.iter().join("; ")),
+        ))
     }
 }

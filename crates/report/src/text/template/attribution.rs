@@ -1,83 +1,84 @@
-//! The sentences for Shapley values.
+//! The passages for Shapley values.
 
 use itertools::Itertools;
-use sillage_base::english::{capitalized, figure, list};
-use sillage_core::explain::{Attribution, Contribution, Theme};
+use sillage_base::english::figure;
+use sillage_core::explain::{Attribution, Contribution, Players, Theme};
 
-use super::Draft;
-use crate::text::{About, Direction, Length};
+use super::listed;
+use super::molecule::quantity;
+use crate::text::Length;
+use crate::text::passage::{Passage, slot};
 
 /// A theme is named if it is this share of the largest, and twice its own error.
 const LEAST_SHARE: f64 = 0.15;
 /// The most words of detail for any theme but the first of its side.
 const MAX_ASIDE: usize = 6;
 
-pub(super) fn shares(draft: &mut Draft, attribution: &Attribution, quantity: &str, length: Length) {
+pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage> {
+    let quantity = quantity(attribution.question.output());
     let themes = attribution.themes();
     let largest = themes.first().map_or(0.0, |theme| theme.value.abs());
     let told = |theme: &&Theme| {
         theme.value.abs() > (LEAST_SHARE * largest).max(2.0 * theme.error).max(1e-9)
     };
-    // A surrogate's "sulfur" and the theme "sulfur" would read as one finding.
-    let fresh = |theme: &&Theme| {
-        !draft
-            .brief
-            .findings
-            .iter()
-            .any(|claim| claim.name == theme.lead.player.theme)
-    };
-    let themes = themes.iter().filter(told).filter(fresh).collect_vec();
-    let start = format!(
-        "{} for {}",
-        figure(attribution.base),
-        attribution.background
+    let themes = themes.iter().filter(told).collect_vec();
+    let start = slot(
+        format!("a typical {quantity}"),
+        format!(
+            "the {quantity} of {} for {}",
+            figure(attribution.base),
+            attribution.background
+        ),
     );
     if themes.is_empty() {
-        return draft.opening.push(format!(
-            "Nothing significant sets it apart from the {quantity} of {start}."
-        ));
+        let nothing = slot("nothing significant", "nothing significant");
+        return vec![Passage::new(
+            "It is set apart from {} by {}.",
+            [start, nothing],
+        )];
     }
-    draft
-        .opening
-        .push(format!("For comparison, the {quantity} is {start}."));
 
-    let first = Direction::of(attribution.question.score() >= attribution.base);
-    for direction in [first, first.turned_if(true)] {
-        let side = themes
-            .iter()
-            .filter(|theme| Direction::of(theme.value > 0.0) == direction);
-        let mut phrase = |(place, theme): (usize, &&Theme)| {
-            let (name, amount) = (&theme.lead.player.theme, figure(theme.value.abs()));
-            let detail = detail(theme.lead)
-                .filter(|detail| place == 0 || detail.split(' ').count() <= MAX_ASIDE);
-            let phrase = format!(
-                "its {name} ({amount}{})",
-                detail
-                    .as_ref()
-                    .map(|detail| format!(": above all {detail}"))
-                    .unwrap_or_default()
-            );
-            let amount = amount.parse().unwrap_or(theme.value.abs());
-            draft
-                .brief
-                .claim(name, direction, About::Contribution { amount, detail });
-            phrase
-        };
-        let phrases = side
+    let thing = |(place, theme): (usize, &&Theme)| {
+        let name = format!("its {}", theme.lead.player.theme);
+        let detail = detail(theme.lead)
+            .filter(|detail| place == 0 || detail.split(' ').count() <= MAX_ASIDE)
+            .map(|detail| format!(": above all {detail}"));
+        let phrase = format!(
+            "{name} ({}{})",
+            figure(theme.value.abs()),
+            detail.unwrap_or_default()
+        );
+        // A fragment would give a part of the structure away.
+        let is_secret = attribution.players != Players::Features;
+        (
+            if is_secret {
+                "a certain part".to_owned()
+            } else {
+                name
+            },
+            phrase,
+        )
+    };
+    let first = attribution.question.score() >= attribution.base;
+    let mut start = Some(start);
+    let side = |raises: bool| {
+        let side = themes.iter().filter(|theme| (theme.value > 0.0) == raises);
+        let things = side
             .take(length.findings())
             .enumerate()
-            .map(&mut phrase)
+            .map(thing)
             .collect_vec();
-        let verb = if direction == Direction::Raises {
-            "raised"
-        } else {
-            "lowered"
-        };
-        let sentence = format!("the {quantity} is {verb} by {}.", list(&phrases, "and"));
-        draft
-            .body
-            .extend((!phrases.is_empty()).then(|| capitalized(&sentence)));
-    }
+        let things = (!things.is_empty()).then(|| listed(&things, "and"))?;
+        let verb = if raises { "raised" } else { "lowered" };
+        Some(match start.take() {
+            Some(start) => Passage::new(
+                &format!("Compared with {{}}, it is {verb} by {{}}."),
+                [start, things],
+            ),
+            None => Passage::new(&format!("It is {verb} by {{}}."), [things]),
+        })
+    };
+    [first, !first].into_iter().filter_map(side).collect()
 }
 
 /// What is unusual about a feature: "a high molecular weight", "having no thiol groups".

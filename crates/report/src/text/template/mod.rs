@@ -1,51 +1,65 @@
-//! The writer that needs no LLM. Each sentence says one thing that a result holds.
+//! The writer that needs no LLM. It drafts every text, as passages whose slots hold the facts.
 
 mod attribution;
+mod change;
+mod contrast;
 mod molecule;
 mod scent;
 
-use super::{Audience, Brief, Style, Subject};
+use sillage_base::english::{list, percent, with_article};
+use sillage_core::explain::Family;
+use sillage_core::model::ODORLESS;
 
-/// Below this correlation, a surrogate misses most of what the model does.
-const LOOSE_FIT: f64 = 0.5;
+use super::passage::{Passage, Slot, slot};
+use super::{Style, Subject};
 
-/// A text in three runs of sentences, and the findings that the middle one states.
-pub(super) struct Draft {
-    pub opening: Vec<String>,
-    pub body: Vec<String>,
-    pub closing: Vec<String>,
-    pub brief: Brief,
-}
+/// A share of fewer molecules than this is given as a count.
+const FEW: usize = 20;
 
-impl Draft {
-    pub fn of(subject: &Subject, style: &Style) -> Self {
-        match subject {
-            Subject::Molecule(evidence) => molecule::draft(evidence, style),
-            Subject::Scent(scent) => scent::draft(scent, style),
-            Subject::Contrast(contrast) => scent::contrast(contrast, style),
-        }
-    }
-
-    fn about(scent: &str) -> Self {
-        Self {
-            opening: Vec::new(),
-            body: Vec::new(),
-            closing: Vec::new(),
-            brief: Brief {
-                scent: scent.to_owned(),
-                molecule: None,
-                predicted: None,
-                findings: Vec::new(),
-            },
-        }
+/// The passages of a text, in order.
+pub(super) fn draft(subject: &Subject, style: &Style) -> Vec<Passage> {
+    match subject {
+        Subject::Molecule(evidence) => molecule::draft(evidence, style),
+        Subject::Scent(scent) => scent::draft(scent, style),
+        Subject::Contrast(it) => vec![Passage::fixed(contrast::sentences(it, style.length))],
     }
 }
 
-fn loose_fit(correlation: f64, audience: Audience) -> Option<String> {
-    let figure = match audience {
-        Audience::Chemist => format!(" (correlation {correlation:.2})"),
-        Audience::Perfumer | Audience::General => String::new(),
+/// "a coconut note".
+fn note(label: &str) -> String {
+    match label {
+        ODORLESS => "no odor".to_owned(),
+        _ => format!("{} note", with_article(label)),
+    }
+}
+
+/// "62% of them have the note".
+fn precision(family: &Family, label: &str) -> String {
+    let held_out = family.held_out;
+    let have = if family.recorded {
+        "have"
+    } else {
+        "are predicted to have"
     };
-    (correlation < LOOSE_FIT)
-        .then(|| format!("These findings follow the model only loosely{figure}."))
+    let note = if label == ODORLESS {
+        "no odor"
+    } else {
+        "the note"
+    };
+    if held_out.held < FEW {
+        format!(
+            "{} of {} that were checked {have} {note}",
+            held_out.hits, held_out.held
+        )
+    } else {
+        format!("{} of them {have} {note}", percent(held_out.precision()))
+    }
+}
+
+/// One slot for a list of things, each as its name and its phrase. The handle names at most two.
+fn listed(things: &[(String, String)], conjunction: &str) -> Slot {
+    slot(
+        list(things.iter().take(2).map(|thing| &thing.0), conjunction),
+        list(things.iter().map(|thing| &thing.1), conjunction),
+    )
 }

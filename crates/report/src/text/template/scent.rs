@@ -1,199 +1,238 @@
-//! The text for a whole scent, and for two of them.
+//! The text for a whole scent.
 
 use itertools::Itertools;
-use sillage_base::english::{capitalized, counted, list, per_hundred, percent, with_article};
-use sillage_core::explain::{
-    Contrast, Difference, Scent, ScentFinding, TRUSTED_AUROC, TRUSTED_RECALL,
-};
-use sillage_core::model::ODORLESS;
+use sillage_base::english::{counted, list, percent};
+use sillage_core::explain::{Family, Mark, NearestScent, Scent, ScentFinding, TRUSTED_AUROC};
 
-use super::{Draft, loose_fit};
-use crate::text::{About, Audience, Direction, Length, Style};
+use super::{listed, note, precision};
+use crate::text::passage::{Passage, Slot, slot};
+use crate::text::{Audience, Length, Style};
 
-/// A group and its special case are one thing to a reader if their shares are this close.
-const SAME_SHARE: f64 = 0.15;
+/// Families that hold fewer unseen molecules with the scent than this rest on very little.
+const FEW_HITS: usize = 10;
+/// From this precision, or this coverage, a family says more than it leaves open.
+const MOST: f64 = 0.5;
+/// Below this precision, a family is only a tendency.
+const A_THIRD: f64 = 0.33;
 
-pub(super) fn draft(scent: &Scent, style: &Style) -> Draft {
-    let mut draft = Draft::about(&scent.label);
-    let (raising, lowering) = named(scent, style.length);
-    for finding in &raising {
-        let percent = Some(per_hundred(finding.share));
-        (draft.brief).claim(
-            &finding.feature.name,
-            Direction::Raises,
-            About::Pattern { percent },
+pub(super) fn draft(scent: &Scent, style: &Style) -> Vec<Passage> {
+    let mut passages = if scent.families.list.is_empty() {
+        without_families(scent, style.length)
+    } else {
+        vec![families(scent, style.length)]
+    };
+    if style.length == Length::Long {
+        passages.extend(
+            scent
+                .families
+                .list
+                .iter()
+                .filter_map(|it| near_miss(it, &scent.label)),
         );
     }
-    for finding in &lowering {
-        let about = About::Pattern { percent: None };
-        (draft.brief).claim(&finding.feature.name, Direction::Lowers, about);
+    if style.length != Length::Short {
+        passages.extend(scent.nearest.iter().flat_map(|it| nearest(scent, it)));
     }
-
-    let note = note(&scent.label);
-    match raising.split_first() {
-        None => draft.opening.push(format!(
-            "Among the features that are common in its molecules, nothing significant points to {note}."
-        )),
-        Some((first, rest)) => {
-            draft.body.push(format!(
-                "For the model, the chief sign of {note} is {}, found in {} of its molecules.",
-                first.feature.phrase,
-                percent(first.share)
-            ));
-            let shared = |finding: &&ScentFinding| {
-                format!("{} ({})", finding.feature.phrase, percent(finding.share))
-            };
-            draft.body.extend(acting(rest.iter().map(shared), "also point", "to it"));
-        }
-    }
-    let phrases = lowering
-        .iter()
-        .map(|finding| finding.feature.phrase.clone());
-    draft.body.extend(acting(phrases, "count", "against it"));
-
-    if style.length != Length::Short && !scent.examples.is_empty() {
-        let verb = if scent.examples.len() == 1 {
-            "scores"
-        } else {
-            "score"
-        };
-        draft.closing.push(format!(
-            "Among well-known odorants, {} {verb} highest.",
-            list(&scent.examples, "and")
-        ));
-    }
-    if !draft.brief.findings.is_empty() {
-        draft
-            .closing
-            .extend(loose_fit(scent.correlation, style.audience));
-    }
-    draft.closing.push(trust(scent, style.audience));
-    draft
+    passages.push(reliability(scent, style.audience));
+    passages
 }
 
-/// The findings for and against that a text names.
-///
-/// "A lactone is for it and a δ-lactone against" can be true, yet it reads as a contradiction, so
-/// only the table has the second.
-fn named(scent: &Scent, length: Length) -> (Vec<&ScentFinding>, Vec<&ScentFinding>) {
-    let (mut raising, mut lowering): (Vec<&ScentFinding>, Vec<&ScentFinding>) = Default::default();
-    for finding in scent.findings.iter().filter(|finding| finding.telling) {
-        let kin = |named: &&&ScentFinding| named.feature.is_kin_of(&finding.feature);
-        let mut kin = raising.iter().chain(&lowering).filter(kin);
-        let (repeats, side) = if finding.effect > 0.0 {
-            (
-                kin.any(|named| (named.share - finding.share).abs() < SAME_SHARE),
-                &mut raising,
-            )
-        } else {
-            (kin.next().is_some(), &mut lowering)
-        };
-        if !repeats && side.len() < length.findings() {
-            side.push(finding);
-        }
-    }
-    (raising, lowering)
-}
-
-/// "a coconut note".
-fn note(label: &str) -> String {
-    match label {
-        ODORLESS => "odorlessness".to_owned(),
-        _ => format!("{} note", with_article(label)),
-    }
-}
-
-/// "A and b count against it.", if there is an a.
-fn acting(subjects: impl Iterator<Item = String>, verb: &str, rest: &str) -> Option<String> {
-    let subjects = subjects.collect_vec();
-    let ending = if subjects.len() == 1 { "s" } else { "" };
-    (!subjects.is_empty()).then(|| {
-        format!(
-            "{} {verb}{ending} {rest}.",
-            capitalized(&list(subjects, "and"))
-        )
-    })
-}
-
-/// What the explanation rests on, and whether the model is good enough for it to mean much.
-fn trust(scent: &Scent, audience: Audience) -> String {
+/// "the 190 molecules recorded as musk".
+fn basis(scent: &Scent) -> String {
     let source = if scent.recorded {
         "recorded"
     } else {
         "predicted"
     };
-    let basis = format!(
-        "This rests on {} {source} as {}",
+    format!(
+        "the {} {source} as {}",
         counted(scent.molecules, "molecule"),
         scent.label
-    );
-    let (Some(auroc), Some(recall)) = (scent.auroc, scent.recall) else {
-        return format!(
-            "{basis}. The model has no held-out scores, so nothing shows that it is right."
-        );
-    };
-    let skill = match audience {
-        Audience::Chemist => format!(
-            "on held-out molecules the model has an AUROC of {auroc:.2} and a recall of {}",
-            percent(recall)
-        ),
-        Audience::Perfumer | Audience::General => format!(
-            "the model recognizes {} of those that it has not seen",
-            percent(recall)
-        ),
-    };
-    let verdict = match (auroc > TRUSTED_AUROC, recall > TRUSTED_RECALL) {
-        (true, true) => "",
-        (true, false) => " It misses too many of them for this to be trusted as the whole story.",
-        (false, _) => " It is too weak on this scent for the explanation to be trusted.",
-    };
-    format!("{basis}; {skill}.{verdict}")
+    )
 }
 
-pub(super) fn contrast(contrast: &Contrast, style: &Style) -> Draft {
-    let labels = contrast.scents.each_ref().map(|scent| scent.label.as_str());
-    let mut draft = Draft::about(labels[0]);
-    let most = style.length.findings();
-    let common = contrast
-        .common
-        .iter()
-        .take(most)
-        .map(|feature| feature.phrase.clone());
-    let both = format!("to both {} and {}", labels[0], labels[1]);
-    draft.opening.extend(acting(common, "point", &both));
+fn families(scent: &Scent, length: Length) -> Passage {
+    let all = &scent.families.list;
+    let (count, frame) = match all.len() {
+        1 => ("one structural family", "{} accounts for {}."),
+        2 => ("two structural families", "{} account for {}."),
+        3 => ("three structural families", "{} account for {}."),
+        _ => ("four structural families", "{} account for {}."),
+    };
+    let share = format!("{} of {}", percent(scent.families.explained), basis(scent));
+    let share = slot(format!("a share of the {} molecules", scent.label), share);
+    let (told, examples) = match length {
+        Length::Short => (1, 2),
+        Length::Medium => (all.len(), 2),
+        Length::Long => (all.len(), 3),
+    };
+    let family = |family: &Family| {
+        let names = family.examples.iter().take(examples).map(|it| &it.name);
+        let phrase = format!(
+            "{}, such as {} ({})",
+            family.rule.name(),
+            list(names, "and"),
+            precision(family, &scent.label)
+        );
+        slot(family.rule.noun(), phrase)
+    };
+    let frames = match (all.len(), told) {
+        (1, _) => "It consists of {}.",
+        (_, 1) => "One of them consists of {}.",
+        (_, 2) => "One consists of {}. The other consists of {}.",
+        (_, 3) => "One consists of {}. Another consists of {}. There are also {}.",
+        _ => "One consists of {}. Another consists of {}. There are also {}, and {}.",
+    };
+    Passage::new(frame, [slot(count, count), share]).then(frames, all.iter().take(told).map(family))
+}
 
-    for side in [0, 1] {
-        let shared = |difference: &Difference| {
-            format!(
-                "{} ({} against {})",
-                difference.feature.phrase,
-                percent(difference.shares[side]),
-                percent(difference.shares[1 - side])
-            )
-        };
-        let own = contrast
-            .differences
+/// What the surrogate found is all that there is to say.
+fn without_families(scent: &Scent, length: Length) -> Vec<Passage> {
+    let none = slot("no structural family", "no structural family that holds up");
+    let among = slot(format!("the {} molecules", scent.label), basis(scent));
+    let mut raising: Vec<&ScentFinding> = Vec::new();
+    for finding in scent
+        .findings
+        .iter()
+        .filter(|it| it.telling && it.effect > 0.0)
+    {
+        if !raising
             .iter()
-            .filter(|difference| difference.toward == side);
-        let rest = format!("to {} rather than {}", labels[side], labels[1 - side]);
-        draft
-            .opening
-            .extend(acting(own.take(most).map(shared), "point", &rest));
+            .any(|it| it.feature.is_kin_of(&finding.feature))
+        {
+            raising.push(finding);
+        }
     }
-    if contrast.differences.is_empty() {
-        draft.opening.push(format!(
-            "Nothing significant separates {}.",
-            list(labels, "from")
-        ));
-    }
-
-    let weak = contrast
-        .scents
+    let thing = |it: &&ScentFinding| {
+        let phrase = &it.feature.phrase;
+        (
+            phrase.clone(),
+            format!(
+                "{phrase} (in {} of its typical molecules)",
+                percent(it.share)
+            ),
+        )
+    };
+    let things = raising
         .iter()
-        .filter(|scent| scent.trusted() != Some(true));
-    let weak = list(weak.map(|scent| &scent.label).unique(), "and");
-    draft.closing.extend((!weak.is_empty()).then(|| {
-        format!("The model is not known to be good enough on {weak} for this to be trusted.")
-    }));
-    draft
+        .take(length.findings())
+        .map(thing)
+        .collect_vec();
+    let signs = if things.is_empty() {
+        slot("nothing significant", "nothing significant")
+    } else {
+        listed(&things, "and")
+    };
+    vec![
+        Passage::new("The search found {} among {}.", [none, among]),
+        Passage::new(
+            "In the model, the probability of {} is raised by {}.",
+            [slot(note(&scent.label), note(&scent.label)), signs],
+        ),
+    ]
+}
+
+fn near_miss(family: &Family, label: &str) -> Option<Passage> {
+    let outsider = family.near_miss.as_ref()?;
+    let failures = family.rule.failures(&outsider.molecule().ok()?);
+    let noun = family.rule.noun();
+    let miss = slot(
+        format!("a near miss for the {noun}"),
+        format!("a near miss for the {noun}"),
+    );
+    let phrase = format!(
+        "{} (it {}, and is not called {label})",
+        outsider.name,
+        list(failures, "and")
+    );
+    Some(Passage::new(
+        "There is {} in {}.",
+        [miss, slot("a related compound", phrase)],
+    ))
+}
+
+fn nearest(scent: &Scent, nearest: &NearestScent) -> [Passage; 2] {
+    let thing = |mark: &Mark| {
+        let mut sides = [
+            (&scent.label, mark.shares[0]),
+            (&nearest.label, mark.shares[1]),
+        ];
+        sides.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let [more, fewer] =
+            sides.map(|(label, share)| format!("{} of the {label}", percent(share)));
+        (
+            mark.phrase.clone(),
+            format!("{} (in {more} molecules and {fewer} ones)", mark.phrase),
+        )
+    };
+    let marks: Slot = match &nearest.marks.iter().map(thing).collect_vec()[..] {
+        [] => slot("no single feature", "no single feature of structure"),
+        things => listed(things, "and"),
+    };
+    [
+        Passage::new(
+            "The closest scent is {}.",
+            [slot(&nearest.label, &nearest.label)],
+        ),
+        Passage::new("The two scents are set apart by {}.", [marks]),
+    ]
+}
+
+/// How far the families can be relied on, from how they did on molecules that did not shape them.
+fn reliability(scent: &Scent, audience: Audience) -> Passage {
+    let families = &scent.families;
+    let (precision, coverage) = (families.held_out.precision(), families.explained);
+    let subject = match families.list.len() {
+        0 => {
+            let reason = match scent.auroc {
+                Some(auroc) if auroc > TRUSTED_AUROC => {
+                    "the model tells the note apart, but by no simple rule"
+                }
+                Some(_) => "the model is weak on this note",
+                None => "nothing shows that the model is right",
+            };
+            return Passage::new(
+                "This is {}.",
+                [slot(
+                    "a tentative guide",
+                    format!("a tentative guide ({reason})"),
+                )],
+            );
+        }
+        1 => "This family is {}.",
+        _ => "Together, the families are {}.",
+    };
+    let lift = precision / families.prevalence.max(f64::EPSILON);
+    let likelier = match audience {
+        Audience::Chemist => format!(
+            "on held-out molecules, {} of the members are {}, against {} of all molecules",
+            percent(precision),
+            scent.label,
+            percent(families.prevalence)
+        ),
+        Audience::Perfumer | Audience::General => format!(
+            "a member is {lift:.*} times as likely to be {} as the average molecule",
+            usize::from(lift < 3.0),
+            scent.label
+        ),
+    };
+    let (verdict, reason) = if families.held_out.hits < FEW_HITS {
+        (
+            "a tentative guide",
+            "very few molecules could be checked".to_owned(),
+        )
+    } else if precision < A_THIRD {
+        ("a rough guide", likelier)
+    } else if precision < MOST {
+        ("a fair guide", likelier)
+    } else if coverage < MOST {
+        ("a good but partial guide", likelier)
+    } else {
+        ("a good guide", likelier)
+    };
+    let basis = if scent.recorded { "" } else { " to the model" };
+    Passage::new(
+        subject,
+        [slot(verdict, format!("{verdict}{basis} ({reason})"))],
+    )
 }

@@ -1,0 +1,97 @@
+//! Where one molecule stands among the families of a scent.
+
+use itertools::Itertools;
+use sillage_base::Job;
+use sillage_chem::Molecule;
+
+use super::{Families, Family};
+use crate::data::odorants;
+use crate::explain::{ExplainError, Question};
+use crate::model::Model;
+
+/// The most relatives that are shown.
+const MAX_RELATIVES: usize = 3;
+/// The least similarity of a relative. A broad family holds molecules that have little else in common.
+const KIN: f64 = 0.2;
+/// A molecule that breaks one condition is near a family only if it is this similar to one of its examples.
+const NEAR: f64 = 0.3;
+
+/// A molecule's family, and its relatives there.
+#[derive(Clone, Debug)]
+pub enum Membership {
+    /// A family holds it.
+    Member {
+        /// The family.
+        family: Family,
+        /// Known members that have the scent, the most similar first.
+        relatives: Vec<Molecule>,
+    },
+    /// No family holds it, but it breaks only one condition of one.
+    NearMiss {
+        /// That family.
+        family: Family,
+        /// How it breaks the rule: "has too many carbons".
+        failure: String,
+    },
+    /// It is far from every family. This is the largest.
+    Outsider(Family),
+}
+
+impl Membership {
+    /// Places the molecule of `question`; nothing if there are no families.
+    pub fn of(
+        model: &dyn Model,
+        question: &Question,
+        families: &Families,
+        job: &Job,
+    ) -> Result<Option<Self>, ExplainError> {
+        let molecule = question.molecule();
+        let examples = |family: &Family| -> Result<Vec<Molecule>, _> {
+            family.examples.iter().map(|it| it.molecule()).collect()
+        };
+        if let Some(family) = families.holding(molecule) {
+            let known = odorants::molecules()
+                .iter()
+                .filter(|it| family.rule.holds(it));
+            let known = known.cloned().collect_vec();
+            let scores = model.score(&known, &job.quiet())?;
+            let scented = (known.into_iter().zip(scores.column(question.index)))
+                .filter_map(|(it, &score)| question.output().accepts(score).then_some(it));
+            let relatives = (examples(family)?.into_iter().chain(scented))
+                .filter(|it| it.outline() != molecule.outline() && molecule.similarity(it) >= KIN)
+                .unique_by(Molecule::outline)
+                .sorted_by(|a, b| molecule.similarity(b).total_cmp(&molecule.similarity(a)));
+            return Ok(Some(Self::Member {
+                family: family.clone(),
+                relatives: relatives.take(MAX_RELATIVES).collect(),
+            }));
+        }
+        for family in &families.list {
+            if let Ok(failure) = family.rule.failures(molecule).into_iter().exactly_one()
+                && examples(family)?
+                    .iter()
+                    .any(|it| it.similarity(molecule) >= NEAR)
+            {
+                let family = family.clone();
+                return Ok(Some(Self::NearMiss { family, failure }));
+            }
+        }
+        Ok(families.list.first().cloned().map(Self::Outsider))
+    }
+
+    /// The family that holds the molecule, if one does.
+    pub fn family(&self) -> Option<&Family> {
+        match self {
+            Self::Member { family, .. } => Some(family),
+            _ => None,
+        }
+    }
+
+    /// Its relatives in that family.
+    pub fn relatives(&self) -> &[Molecule] {
+        match self {
+            Self::Member { relatives, .. } => relatives,
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The passages for counterfactuals.
+
+use itertools::Itertools;
+use sillage_base::english::{against, counted, figure, list};
+use sillage_chem::Geometry;
+use sillage_chem::groups::Group;
+use sillage_core::explain::{Change, Counterfactual, Counterfactuals, Question};
+use sillage_core::model::Scale;
+use sillage_core::neighbors::Route;
+
+use super::molecule::{quantity, verdict};
+use crate::text::Length;
+use crate::text::passage::{Passage, slot};
+
+/// Below this similarity, a neighbor is another molecule altogether.
+const DISTANT: f64 = 0.3;
+
+/// What a neighbor with this score is given that the molecule is not: "no fruity note".
+fn otherwise(question: &Question, score: f64) -> String {
+    let output = question.output();
+    match output.level(score) {
+        Some(level) => format!("the grade {level}"),
+        None if output.is_yes_or_no() => verdict(output, !question.holds()),
+        None if score > question.score() => "a clearly higher score".to_owned(),
+        None => "a clearly lower score".to_owned(),
+    }
+}
+
+pub(super) fn passages(counterfactuals: &Counterfactuals, length: Length) -> Vec<Passage> {
+    let (question, found) = (&counterfactuals.question, &counterfactuals.found);
+    let output = question.output();
+    let passage = |outcome: String, whom| {
+        Passage::new(
+            "The model gives {} to {}.",
+            [slot(&outcome, &outcome), whom],
+        )
+    };
+    if found.is_empty() {
+        let none = format!(
+            "none of its {}",
+            counted(counterfactuals.neighbors, "neighbor")
+        );
+        let outcome = match output.scale {
+            Scale::Grade => "a clearly different grade",
+            Scale::Amount => "a clearly different score",
+            Scale::Probability | Scale::Number => "the opposite verdict",
+        };
+        return vec![passage(
+            outcome.to_owned(),
+            slot("none of its neighbors", none),
+        )];
+    }
+    let phrase = |neighbor: &Counterfactual| {
+        let change = neighbor
+            .route
+            .as_ref()
+            .map_or_else(|| format!("it {}", difference(&neighbor.change)), edits);
+        let is_distant = neighbor.route.is_none() && neighbor.similarity < DISTANT;
+        let score = if output.is_yes_or_no() {
+            against(neighbor.score, output.threshold).0
+        } else {
+            figure(neighbor.score)
+        };
+        format!(
+            "{} ({}{change}; {} {score})",
+            neighbor
+                .name
+                .as_deref()
+                .unwrap_or(neighbor.molecule.smiles()),
+            if is_distant { "a large change: " } else { "" },
+            quantity(output)
+        )
+    };
+    let most = if length == Length::Long {
+        length.findings()
+    } else {
+        1
+    };
+    let rises = |neighbor: &Counterfactual| neighbor.score > question.score();
+    let sides = found.chunk_by(|a, b| rises(a) == rises(b));
+    let told = sides.flat_map(|side| side.iter().take(most));
+    let outcomes = told
+        .map(|it| (otherwise(question, it.score), phrase(it)))
+        .collect_vec();
+    let group = |same: &[(String, String)]| {
+        let handle = if same.len() == 1 {
+            "a related compound"
+        } else {
+            "some related compounds"
+        };
+        passage(
+            same[0].0.clone(),
+            slot(handle, list(same.iter().map(|it| &it.1), "and")),
+        )
+    };
+    outcomes.chunk_by(|a, b| a.0 == b.0).map(group).collect()
+}
+
+fn edits(route: &Route) -> String {
+    format!(
+        "{} away: {}",
+        if route.steps() == 1 {
+            "one edit"
+        } else {
+            "two edits"
+        },
+        route.to_string().replace("; ", ", and ")
+    )
+}
+
+fn difference(change: &Change) -> String {
+    match change {
+        Change::Groups { lost, gained } => {
+            let lost = list(
+                lost.iter().map(|group| format!("the {}", group.name)),
+                "and",
+            );
+            let gained = list(gained.iter().copied().map(Group::phrase), "and");
+            match (lost.is_empty(), gained.is_empty()) {
+                (false, false) => format!("trades {lost} for {gained}"),
+                (false, true) => format!("loses {lost}"),
+                (true, _) => format!("gains {gained}"),
+            }
+        }
+        Change::Atoms(_) => format!("has {change}"),
+        Change::Geometry(Geometry::E) => "has an (E) double bond in place of a (Z)".to_owned(),
+        Change::Geometry(_) => "has a (Z) double bond in place of an (E)".to_owned(),
+        Change::Arrangement => "has the same groups, differently arranged".to_owned(),
+    }
+}
