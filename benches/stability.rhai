@@ -1,4 +1,4 @@
-// How far do LIME's top five findings depend on the seed, and on `why`'s limit on distinct mutants?
+// How far do the top five findings of `lime`, and the top three of `why`, depend on the seed?
 //
 //     sillage run benches/stability.rhai [FIRST]
 //
@@ -13,8 +13,8 @@ fn jaccard(a, b) {
 }
 
 // The mean overlap between the findings of each seed and those of the next.
-fn overlap(first, second) {
-    [0, 1, 2].map(|seed| jaccard(first[seed], second[(seed + 1) % 3])).mean()
+fn overlap(found) {
+    [0, 1, 2].map(|seed| jaccard(found[seed], found[(seed + 1) % 3])).mean()
 }
 
 let first = parse_int(ARGS.get(0) ?? "0");
@@ -26,10 +26,10 @@ for index in 0..20 {
     let name = names[first + 17 * index];
     let label = nose.predict(name).top;
     let whole = [1, 2, 3].map(|seed| nose.lime(name, label, #{ seed: seed }).findings.head(5).name);
-    let quick = [1, 2, 3].map(|seed| why(name, label, #{ seed: seed, template: true }).findings.head(5).name);
-    rows.push(#{ name: name, label: label, lime: overlap(whole, whole), why: overlap(quick, quick), between: overlap(whole, quick) });
+    let quick = [1, 2, 3].map(|seed| why(name, label, #{ seed: seed, template: true }).findings.head(3).name);
+    rows.push(#{ name: name, label: label, lime: overlap(whole), why: overlap(quick) });
 }
 
-let rows = table(rows).select(["name", "label", "lime", "why", "between"]);
-let means = #{ lime: rows.lime.mean(), why: rows.why.mean(), between: rows.between.mean() };
+let rows = table(rows).select(["name", "label", "lime", "why"]);
+let means = #{ lime: rows.lime.mean(), why: rows.why.mean() };
 document(means + #{ rows: rows }, [rows, table([means])])

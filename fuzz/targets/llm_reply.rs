@@ -1,18 +1,19 @@
-//! Parsing an LLM's reply, and checking its facts.
+//! Checking an LLM's reply against the passages of a text.
 #![no_main]
 
 use std::sync::LazyLock;
 
-use sillage::report::text::{Brief, fact_check, parse_reply};
+use sillage::Context;
+use sillage::report::text::{Passage, Subject, fact_check};
 
-static BRIEF: LazyLock<Brief> = LazyLock::new(|| {
-    let cases = include_str!("../../tests/data/texts_blind.jsonl");
-    let case: serde_json::Value = serde_json::from_str(cases.lines().next().unwrap()).unwrap();
-    serde_json::from_value(case["brief"].clone()).unwrap()
+static PASSAGES: LazyLock<Vec<Passage>> = LazyLock::new(|| {
+    let context = Context::new(Default::default(), Default::default()).unwrap();
+    let musk = context.why_scent(Some("musk"), Default::default()).unwrap();
+    Subject::from(musk).passages(&Default::default())
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(reply) = parse_reply(text) {
-        fact_check(&BRIEF, &reply);
+    for passage in PASSAGES.chunks(1) {
+        fact_check(passage, text);
     }
 });

@@ -50,7 +50,7 @@ fn ethyl_benzoate_is_fruity_for_its_ester_and_despite_its_ring() {
     assert!(ring.present && ring.effect < 0.0);
     assert_says(
         &why.text,
-        "Having an ester raises the probability. Having a benzene ring lowers",
+        "is raised by its ester. The probability is lowered by its benzene ring",
     );
     assert_eq!(why.writer, "template");
 }
@@ -61,7 +61,7 @@ fn vanillin_is_not_fatty_and_the_text_says_why_not() {
     assert!(!why.present && why.probability < 0.005);
     assert!(why.findings[0].present && why.findings[0].effect < 0.0);
     assert_says(&why.text, "vanillin has no fatty note");
-    assert_says(&why.text, "lowers the probability");
+    assert_says(&why.text, "The probability is lowered by its");
 }
 
 #[test]
@@ -149,7 +149,10 @@ fn shuffled_scores_give_no_findings() {
 fn a_constant_model_has_nothing_significant() {
     let text: String = value(r#"why("linalool", #{ model: model(|m| 0.7), samples: 1000 }).text"#);
     assert_says(&text, "nothing significant");
-    assert_says(&text, "there is none that falls short");
+    assert_says(
+        &text,
+        "no molecule that is given a score under the threshold",
+    );
 }
 
 #[test]
@@ -212,8 +215,8 @@ fn some_rows_of_counterfactuals_are_still_counterfactuals() {
         let picked = flips.filter(|row| row.smiles == second).select(["smiles"]);
         [spelled.call(flips[1]), spelled.call(flips[0]), summarize(picked).text, summarize(found).text == found.text]"#,
     );
-    assert_says(&text, &format!("is {second} ("));
-    assert!(!text.contains(&format!("is {first} (")) && same, "{text}");
+    assert_says(&text, &format!("to {second} ("));
+    assert!(!text.contains(&format!("to {first} (")) && same, "{text}");
     assert_says(
         &error(r#"summarize(model("scent").counterfactuals("hexanal", "green").head(0))"#),
         "nothing to summarize",

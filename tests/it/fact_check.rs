@@ -1,68 +1,197 @@
-//! The fact check, on texts that a model wrote and labelled without sight of its code.
+//! The fact check: what an LLM may write around the slots.
 
-use serde::Deserialize;
-use sillage::report::text::{Brief, Reply, fact_check};
+use itertools::Itertools;
+use proptest::prelude::*;
+use sillage::report::text::{Fault, Passage, Style, Subject, fact_check};
+use sillage::verbs::WhyOptions;
 
-use crate::support::root;
+use crate::support::*;
 
-#[derive(Deserialize)]
-struct Case {
-    brief: Brief,
-    texts: Vec<Text>,
+/// The passages of why ethyl benzoate is fruity: the verdict, the family, what raises the note, what
+/// lowers it, a counterfactual, and the model's skill.
+fn passages() -> &'static [Passage] {
+    static PASSAGES: std::sync::LazyLock<Vec<Passage>> = std::sync::LazyLock::new(|| {
+        let context = sillage::Context::new(Default::default(), Default::default()).unwrap();
+        let options = WhyOptions {
+            label: Some("fruity"),
+            ..WhyOptions::default()
+        };
+        let why = context.why(&mol("ethyl benzoate"), options).unwrap();
+        Subject::from(why).passages(&Style {
+            length: sillage::report::text::Length::Short,
+            ..Style::default()
+        })
+    });
+    &PASSAGES
 }
 
-#[derive(Deserialize)]
-struct Text {
-    faithful: bool,
-    how: String,
-    reply: Reply,
+fn faults(passage: usize, reply: &str) -> String {
+    fact_check(&passages()[passage..=passage], reply)
+        .iter()
+        .join("; ")
 }
 
-/// The shares of the faithful and of the corrupted texts in a file that are judged rightly.
-fn judged(file: &str) -> [f64; 2] {
-    let lines = std::fs::read_to_string(root().join("tests/data").join(file)).unwrap();
-    let (mut right, mut all) = ([0.0; 2], [0.0; 2]);
-    for line in lines.lines() {
-        let Case { brief, texts } = serde_json::from_str(line).unwrap();
-        for Text {
-            faithful,
-            how,
-            reply,
-        } in texts
-        {
-            let faults = fact_check(&brief, &reply);
-            all[usize::from(!faithful)] += 1.0;
-            if faults.is_empty() == faithful {
-                right[usize::from(!faithful)] += 1.0;
-            } else {
-                let text: Vec<_> = reply
-                    .sentences
-                    .iter()
-                    .map(|sentence| &sentence.text)
-                    .collect();
-                println!("{how}: {faults:?}\n    {text:?}");
-            }
-        }
+#[test]
+fn other_words_around_the_same_slots_pass() {
+    for (passage, reply) in [
+        (
+            0,
+            "According to the model, [this molecule] carries [a certain note].",
+        ),
+        (0, "This molecule is predicted to have a specific note"),
+        (
+            1,
+            "It is a member of [the family of esters], and is related to [some known odorants].",
+        ),
+        (2, "**[Its ester]** boosts the likelihood of the note."),
+        (3, "\"The [its benzene ring] weakens the note.\""),
+    ] {
+        assert_eq!(faults(passage, reply), "", "{reply}");
     }
-    println!("{file}: {right:?} of {all:?}");
-    [right[0] / all[0], right[1] / all[1]]
 }
 
 #[test]
-fn the_texts_that_the_check_was_built_on_are_judged_rightly() {
-    assert!(
-        judged("texts_seen.jsonl")
-            .iter()
-            .all(|&share| share >= 0.95)
-    );
+fn a_reply_that_could_be_false_is_refused_with_the_cause() {
+    for (passage, reply, cause) in [
+        (
+            0,
+            "[This molecule] has [a certain note].",
+            "no word like \"predicts\"",
+        ),
+        (
+            0,
+            "[A certain note] is predicted for [this molecule].",
+            "out of order",
+        ),
+        (
+            0,
+            "The model predicts that [this molecule] has not [a certain note].",
+            "\"not\"",
+        ),
+        (
+            0,
+            "The model predicts that [this molecule] has [a certain note] or rose.",
+            "\"rose\"",
+        ),
+        (
+            1,
+            "It belongs to [the family of esters].",
+            "leaves out [some known odorants]",
+        ),
+        (2, "[Its ester] lowers the probability.", "\"lowers\""),
+        (
+            2,
+            "[Its ester] hardly raises the probability.",
+            "\"hardly\"",
+        ),
+        (
+            2,
+            "[Its ester] doesn't raise the probability.",
+            "\"doesn't\"",
+        ),
+        (
+            2,
+            "The probability has yet to be raised by [its ester].",
+            "\"yet\"",
+        ),
+        (2, "[Its ester] raises the probability by 50%.", "\"50%\""),
+        (2, "[Its ester] raises the probability twice.", "\"twice\""),
+        (
+            2,
+            "[Its ester] and a nitrile raise the probability.",
+            "\"nitrile\"",
+        ),
+        (
+            2,
+            "[Its ester] raises the probability, as in vanillin.",
+            "\"vanillin\"",
+        ),
+        (
+            2,
+            "[Its ester] raises the probability n\u{43e}t.",
+            "brings in",
+        ),
+        (
+            2,
+            "[Its ester] raises the probability \u{1b}[2J.",
+            "brings in",
+        ),
+        (
+            2,
+            "[Its ester] raises the probability, as [its ester] can.",
+            "repeats [its ester]",
+        ),
+        (
+            2,
+            "[Its ester] raises the probability. It is a fragrance.",
+            "without a phrase",
+        ),
+        (
+            2,
+            "[Its esters] raise the probability.",
+            "leaves out [its ester]",
+        ),
+        (
+            3,
+            "[Its benzene ring] is linked to the note.",
+            "no word like \"lowered\"",
+        ),
+        (
+            3,
+            "[Its benzene ring] lowers the score of the note of the scent of the odor of the aroma of the smell.",
+            "too long",
+        ),
+        (
+            4,
+            "The model gives [a certain note] to this molecule and to [a related compound].",
+            "\"molecule\"",
+        ),
+    ] {
+        assert_says(&faults(passage, reply), cause);
+    }
 }
 
-/// The figures in the manual come from this file, so a new figure needs new texts.
 #[test]
-fn texts_that_the_check_never_saw_are_judged_rightly() {
-    assert!(
-        judged("texts_blind.jsonl")
-            .iter()
-            .all(|&share| share >= 0.9)
+fn a_script_checks_a_reply_with_a_line_for_each_request() {
+    let [sound, short, flipped]: [Vec<String>; 3] = value(
+        r#"
+        let why = why("ethyl benzoate", "fruity", #{ samples: 2000 });
+        let reply = "";
+        for request in prompt(why).requests { reply += request.split("\n")[0].sub_string(9) + "\n"; }
+        let flipped = reply;
+        flipped.replace("raised", "lowered");
+        [fact_check(why, reply), fact_check(why, "Esters are fruity."), fact_check(why, flipped)]"#,
     );
+    assert_eq!(sound, [""; 0]);
+    assert_says(&short[0], "needs a line for each of");
+    assert_says(&flipped[0], "lowered");
+}
+
+#[test]
+fn no_structure_and_no_markup_of_the_user_reaches_the_llm() {
+    let secret = "CC(=O)OCC1CC(C)(C)CC(C)=C1CCC#N";
+    let prompts: Vec<String> = value(&format!(
+        r#"let nose = model("scent");
+        [why("{secret}", "fruity"), nose.lime("{secret}", "fruity", #{{ features: "ecfp", samples: 2000 }}), nose.shap("{secret}", "fruity")]
+            .map(|result| prompt(result, #{{ length: "long" }}).request)"#
+    ));
+    let smiles = regex::Regex::new(r"C[C(=1#]").unwrap();
+    for prompt in prompts {
+        assert!(
+            !smiles.is_match(&prompt.replace("C=C", "").replace("C1 to", "")),
+            "{prompt}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Whatever else a reply has, it passes only with nothing but words around the slots.
+    #[test]
+    fn no_digit_or_sign_passes(noise in "[a-z ]{0,6}[0-9%<>?!/_=+&#\u{200b}-\u{200f}α-ω][a-z ]{0,6}", place in 0..2_usize) {
+        let mut parts = ["[Its ester] raises", "the probability"].map(str::to_owned);
+        parts[place] += &format!(" {noise}");
+        prop_assert!(fact_check(&passages()[2..3], &parts.join(" ")).iter().any(|fault| matches!(fault, Fault::Invented(_))));
+    }
 }

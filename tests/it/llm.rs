@@ -9,12 +9,23 @@ use crate::server::{Request, Server, response};
 use crate::support::*;
 
 const KEY: &str = "sk-0123456789abcdef";
-const FAITHFUL: &str = "Macrocycles, found in 35% of these materials, strengthen the musk note, whereas a straight tail of 5+ carbons weakens it.";
-const FLIPPED: &str = "A large ring weakens the musk note.";
+/// What the stand-in puts before each passage.
+const FAITHFUL: &str = "Overall, ";
 
-fn reply(text: &str) -> String {
-    json!({"sentences": [{"text": text, "states": [{"finding": "F1", "direction": "raises"}, {"finding": "F2", "direction": "lowers"}]}]})
-        .to_string()
+/// The passage that a request asks for.
+fn draft(request: &Request) -> String {
+    let body = body(request);
+    let last = body["messages"].as_array().unwrap().last().unwrap()["content"]
+        .as_str()
+        .unwrap();
+    last.lines()
+        .find_map(|line| line.strip_prefix("Passage: "))
+        .unwrap()
+        .to_owned()
+}
+
+fn reply(request: &Request) -> String {
+    format!("{FAITHFUL}{}", draft(request))
 }
 
 fn completion(content: impl Into<Value>, finish_reason: &str) -> Vec<u8> {
@@ -26,8 +37,8 @@ fn completion(content: impl Into<Value>, finish_reason: &str) -> Vec<u8> {
     )
 }
 
-fn says(text: &str) -> Vec<u8> {
-    completion(reply(text), "stop")
+fn says(request: &Request) -> Vec<u8> {
+    completion(reply(request), "stop")
 }
 
 fn refusal(status: u16, headers: &str, message: &str) -> Vec<u8> {
@@ -48,7 +59,7 @@ fn user_of(server: &Server) -> User {
         .with("SILLAGE_LLM_KEY", KEY)
 }
 
-/// The short summary of musk, whose findings are a large ring and, against it, a straight tail.
+/// The short summary of musk, which has two passages: its largest family, and how reliable that is.
 fn musk(user: &User) -> Value {
     let run = user.run(&["scent", "musk", "--length", "short", "--format", "json"]);
     assert!(!format!("{run:?}").contains(KEY), "{run:?}");
@@ -62,10 +73,10 @@ fn assert_by_llm(summary: &Value) {
         (&json!("scribe"), &Value::Null),
         "{summary}"
     );
-    assert!(
-        summary["text"].as_str().unwrap().starts_with(FAITHFUL),
-        "{summary}"
-    );
+    let text = summary["text"].as_str().unwrap();
+    assert_eq!(text.matches(FAITHFUL).count(), 2, "{text}");
+    let template = musk(&User::new())["text"].as_str().unwrap().to_lowercase();
+    assert_eq!(text.replace(FAITHFUL, "").to_lowercase(), template);
 }
 
 #[track_caller]
@@ -76,18 +87,18 @@ fn assert_by_template(summary: &Value, because: &str) {
 }
 
 #[test]
-fn a_faithful_text_is_shown_with_our_caveats_and_costs_nothing_twice() {
-    let server = Server::new(|_, _| says(FAITHFUL));
+fn a_faithful_text_is_shown_with_its_slots_filled_and_costs_nothing_twice() {
+    let server = Server::new(|request, _| says(request));
     let user = user_of(&server);
     let summary = musk(&user);
     assert_by_llm(&summary);
-    assert_says(summary["text"].as_str().unwrap(), "misses too many");
+
     assert_says(
         &user.run(&["scent", "musk", "--length", "short"]).ok(),
         "Written by: scribe",
     );
 
-    let [request] = &server.requests()[..] else {
+    let [request, _] = &server.requests()[..] else {
         panic!("the second run should use the cache")
     };
     assert_eq!(request.path, "/v1/chat/completions");
@@ -102,12 +113,20 @@ fn a_faithful_text_is_shown_with_our_caveats_and_costs_nothing_twice() {
         body(request)["messages"][0]["content"],
         prompt["instructions"]
     );
-    assert_eq!(body(request)["messages"][1]["content"], prompt["request"]);
+    assert_eq!(
+        body(request)["messages"][1]["content"],
+        prompt["examples"][0][0]
+    );
+    assert_eq!(
+        body(request)["messages"][7]["content"],
+        prompt["requests"][0]
+    );
+    assert!(body(request).get("response_format").is_none());
 }
 
 #[test]
 fn the_prompt_can_be_replaced_and_the_llm_left_out() {
-    let server = Server::new(|_, _| says(FAITHFUL));
+    let server = Server::new(|request, _| says(request));
     let user = User::new().with("SILLAGE_LLM_URL", &server.url);
     assert_says(
         &user.run(&["scent", "musk", "--template"]).ok(),
@@ -132,54 +151,48 @@ fn the_prompt_can_be_replaced_and_the_llm_left_out() {
 }
 
 #[test]
-fn an_unfaithful_text_is_sent_back_once() {
-    let server = Server::new(|_, count| says(if count == 0 { FLIPPED } else { FAITHFUL }));
+fn a_refused_passage_is_asked_for_again() {
+    let server = Server::new(|request, count| match count {
+        0 => completion("Musks are nice.", "stop"),
+        _ => says(request),
+    });
     assert_by_llm(&musk(&user_of(&server)));
-    let complaint = &body(&server.requests()[1])["messages"][3]["content"];
+    let complaint = &body(&server.requests()[1])["messages"][7]["content"];
     assert_says(
         complaint.as_str().unwrap(),
-        "does not say that large ring raises",
+        "it leaves out [three structural families]",
     );
 }
 
 #[test]
-fn text_that_flips_drops_or_invents_is_never_shown() {
-    for (message, because) in [
-        (reply(FLIPPED), "does not say that large ring raises"),
+fn text_that_denies_drops_or_invents_is_never_shown() {
+    for (old, new, because) in [
+        ("account for", "never account for", "brings in \"never\""),
+        ("[macrocycles]", "them", "leaves out [macrocycles]"),
         (
-            reply("Musk is strengthened by its structure."),
-            "leaves out large ring",
+            "[macrocycles]",
+            "[macrocycles] and nitriles",
+            "brings in \"nitriles\"",
         ),
-        (
-            reply("A large ring and a nitro group strengthen musk."),
-            "brings in \"nitro group\"",
-        ),
-        (
-            reply("A large ring, found in 90% of them, strengthens musk."),
-            "brings in \"90\"",
-        ),
-        (
-            reply(FAITHFUL).replace("raises", "lowers"),
-            "does not say that large ring raises",
-        ),
-        (FAITHFUL.to_owned(), "not the JSON"),
+        ("[macrocycles]", "90 [macrocycles]", "brings in \"90\""),
     ] {
-        let server = Server::new(move |_, _| completion(message.as_str(), "stop"));
+        let server =
+            Server::new(move |request, _| completion(draft(request).replace(old, new), "stop"));
         assert_by_template(&musk(&user_of(&server)), because);
-        assert_eq!(server.requests().len(), 2);
+        assert_eq!(server.requests().len(), 4);
     }
 }
 
 #[test]
 fn parameters_that_a_server_refuses_are_left_out() {
     let server = Server::new(|request, _| {
-        let refused = ["max_tokens", "temperature", "response_format"];
+        let refused = ["max_tokens", "temperature"];
         match refused
             .into_iter()
             .find(|name| body(request).get(name).is_some())
         {
             Some(name) => refusal(400, "", &format!("Unsupported parameter: '{name}'")),
-            None => says(FAITHFUL),
+            None => says(request),
         }
     });
     assert_by_llm(&musk(&user_of(&server)));
@@ -187,16 +200,80 @@ fn parameters_that_a_server_refuses_are_left_out() {
 }
 
 #[test]
-fn thoughts_and_code_fences_are_not_part_of_the_answer() {
-    let thought = reply(FLIPPED);
-    for before in [
-        format!("<think>{thought}</think>"),
-        format!("{thought}</think>\n```json\n"),
-    ] {
-        let server =
-            Server::new(move |_, _| completion(format!("{before}{}", reply(FAITHFUL)), "stop"));
+fn the_reply_is_found_wherever_a_server_puts_it() {
+    let shapes: [fn(String) -> Value; 5] = [
+        |reply| json!({"content": format!("<think>Not roses.</think>{reply}")}),
+        |reply| json!({"content": format!("Not roses.</think>\n```\n{reply}\n```")}),
+        |reply| json!({"content": reply, "reasoning_content": "Not roses."}),
+        |reply| json!({"content": "", "reasoning_content": reply}),
+        |reply| json!({"content": [{"type": "thinking", "thinking": [{"text": "Not roses."}]}, {"type": "text", "text": reply}]}),
+    ];
+    for shape in shapes {
+        let server = Server::new(move |request, _| {
+            response(
+                200,
+                "",
+                json!({"choices": [{"message": shape(reply(request))}]}).to_string(),
+            )
+        });
         assert_by_llm(&musk(&user_of(&server)));
+        assert_eq!(server.requests().len(), 2);
+    }
+}
+
+#[test]
+fn an_error_is_read_in_any_wrapping_and_stops_the_asking() {
+    for (status, error, because) in [
+        (
+            200,
+            json!({"error": {"code": 402, "message": "Add credits"}}),
+            "402 Payment Required: Add credits",
+        ),
+        (
+            400,
+            json!([{"error": {"code": 400, "message": "API key not valid."}}]),
+            "400 Bad Request: API key not valid.",
+        ),
+    ] {
+        let server = Server::new(move |_, _| response(status, "", error.to_string()));
+        let page = user_of(&server).run(&["scent", "--all"]).ok();
+        assert_says(&page, because);
         assert_eq!(server.requests().len(), 1);
+    }
+}
+
+#[test]
+fn the_temperature_is_a_setting_and_is_not_zero() {
+    let server = Server::new(|request, _| says(request));
+    musk(&user_of(&server));
+    let user = user_of(&server);
+    user.configure("llm_temperature = 0.25");
+    musk(&user);
+    let sent = [0, 2].map(|place| body(&server.requests()[place])["temperature"].clone());
+    assert_eq!(sent, [0.7, 0.25]);
+}
+
+#[test]
+fn the_doctor_tries_the_server_only_if_asked_and_says_what_is_wrong() {
+    let server = Server::new(|request, _| says(request));
+    let user = user_of(&server);
+    user.run(&["doctor"]).ok();
+    assert!(server.requests().is_empty());
+    for asked in [2, 4] {
+        assert_says(
+            &user.run(&["doctor", "--llm"]).ok(),
+            "scribe wrote a text that passed",
+        );
+        assert_eq!(server.requests().len(), asked);
+    }
+    let refusing = Server::new(|_, _| refusal(404, "", "no model scribe"));
+    for (user, cause) in [
+        (user_of(&refusing), "404 Not Found: no model scribe"),
+        (User::new(), "set SILLAGE_LLM_URL"),
+    ] {
+        let run = user.run(&["doctor", "--llm"]);
+        assert_eq!(run.status, 1);
+        assert_says(&run.out, cause);
     }
 }
 
@@ -210,9 +287,9 @@ fn a_reply_that_ran_out_of_tokens_says_so() {
 
 #[test]
 fn a_busy_server_is_asked_again_within_limits() {
-    let server = Server::new(|_, count| match count {
+    let server = Server::new(|request, count| match count {
         0 => refusal(429, "Retry-After: 1\r\n", "slow down"),
-        _ => says(FAITHFUL),
+        _ => says(request),
     });
     assert_by_llm(&musk(&user_of(&server)));
 
@@ -244,7 +321,7 @@ fn the_key_is_in_no_message_and_goes_to_no_other_server() {
         "{message}"
     );
 
-    let other = Server::new(|_, _| says(FAITHFUL));
+    let other = Server::new(|request, _| says(request));
     user.configure(&format!("llm_url = '{}'\nllm_key = '{KEY}'", server.url));
     musk(&user.with("SILLAGE_LLM_URL", &other.url));
     assert!(!other.requests()[0].headers.concat().contains(KEY));
@@ -252,7 +329,7 @@ fn the_key_is_in_no_message_and_goes_to_no_other_server() {
     let location = format!("Location: {}\r\n", other.url);
     let redirecting = Server::new(move |_, _| response(307, &location, ""));
     assert_by_template(&musk(&user_of(&redirecting)), "307");
-    assert_eq!(other.requests().len(), 1);
+    assert_eq!(other.requests().len(), 2);
 }
 
 #[test]
@@ -273,35 +350,22 @@ fn a_server_that_is_wrong_or_silent_is_named() {
 
 #[test]
 fn all_scents_resume_after_an_outage_which_is_met_only_once() {
-    let server = Server::new(|request, count| {
-        if count == 5 {
-            return refusal(401, "", "expired");
-        }
-        let request = body(request)["messages"][1]["content"]
-            .as_str()
-            .unwrap()
-            .to_owned();
-        let brief: Value = serde_json::from_str(request.lines().nth(1).unwrap()).unwrap();
-        let sentences = brief["findings"].as_array().unwrap().iter().map(|claim| {
-            let [name, direction] = ["name", "direction"].map(|field| claim[field].as_str().unwrap());
-            json!({"text": format!("The {name} {direction} it."), "states": [{"finding": claim["id"], "direction": direction}]})
-        });
-        completion(
-            json!({"sentences": sentences.collect::<Vec<_>>()}).to_string(),
-            "stop",
-        )
+    let server = Server::new(|request, count| match count {
+        2 => refusal(401, "", "expired"),
+        _ => says(request),
     });
     let user = user_of(&server);
     let by_llm = || {
-        user.run(&["scent", "--all"])
+        let code = r#"why_scents(#{ labels: ["musk", "rose", "mint"], length: "short" })"#;
+        user.run(&["-e", code])
             .ok()
             .matches("Written by: scribe")
             .count()
     };
-    assert_eq!((by_llm(), server.requests().len()), (5, 6));
-    let written = by_llm();
-    assert!(written > 105, "{written}");
-    assert_eq!(server.requests().len(), written + 1);
+    assert_eq!((by_llm(), server.requests().len()), (1, 3));
+    assert_eq!(by_llm(), 3);
+    let asked = server.requests().iter().map(draft).collect::<Vec<_>>();
+    assert_eq!(asked.iter().filter(|it| it.contains("musk")).count(), 1);
 }
 
 #[test]
@@ -318,18 +382,33 @@ fn ctrl_c_stops_the_wait_for_a_reply() {
     terminal.close();
 }
 
-/// The model is too small to write well, so either outcome is right. The protocol must work.
+/// The server's model is tiny, and often strays. If it wrote no text at all, the prompt or the check would be at fault.
 #[test]
 #[ignore = "needs an LLM"]
-fn a_real_server_gives_a_faithful_text_or_the_template() {
+fn a_real_server_writes_a_text() {
     let url =
         std::env::var("SILLAGE_TEST_LLM").expect("SILLAGE_TEST_LLM should be the URL of a server");
-    let summary = musk(&User::new().with("SILLAGE_LLM_URL", url));
-    match summary["note"].as_str() {
-        Some(note) if note.contains("ran out of tokens") => assert_by_template(&summary, "tokens"),
-        Some(_) => assert_by_template(&summary, "failed the fact check twice"),
-        None => assert_says(summary["writer"].as_str().unwrap(), ".gguf"),
+    let user = User::new().with("SILLAGE_LLM_URL", url);
+    let summary = |label: &str| -> Value {
+        user.value(&format!(r#"why_scent("{label}", #{{ length: "short" }})"#))
+    };
+    let labels = [
+        "coconut", "peach", "vanilla", "almond", "radish", "lavender", "fishy", "ozone", "sour",
+        "amber",
+    ];
+    let mut notes = Vec::new();
+    for summary in labels.into_iter().map(summary) {
+        if summary["note"].is_null() {
+            assert_says(summary["writer"].as_str().unwrap(), ".gguf");
+            let family = &summary["families"][0];
+            return assert_says(
+                &summary["text"].as_str().unwrap().to_lowercase(),
+                &family["name"].as_str().unwrap().to_lowercase(),
+            );
+        }
+        notes.push(summary["note"].clone());
     }
+    panic!("no text passed: {notes:#?}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod evidence;
 mod examples;
 mod explanations;
 mod fact_check;
+mod families;
 mod fast_paths;
 mod files;
 mod identities;

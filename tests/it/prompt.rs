@@ -134,7 +134,7 @@ fn tab_completes_functions_names_labels_options_members_variables_and_paths() {
     terminal.ask("sweete\t.molec\t.formu\t", "C9H10O3");
     terminal.ask(
         "why_scent(\"horser\t\", #{ audie\t\"perf\t\" }).text",
-        "the model recognizes",
+        "times as likely",
     );
     terminal.ask("read_table(\"my\t\")", "4242");
     terminal.ask(":sce\tblack c\t", "called black currant");

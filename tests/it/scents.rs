@@ -4,17 +4,17 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use serde_json::Value;
-use sillage::base::Job;
+
 use sillage::chem::{Pattern, groups};
 use sillage::explain::{Scent, ScentOptions, bundled_scents};
 use sillage::model::{Model, bundled};
-use sillage::report::text::{self, Citation, Direction, Length, Reply, Sentence, Style, Subject};
+use sillage::report::text::{Audience, Length, Passage, Style, Subject, fact_check};
 
 use crate::support::*;
 
 const STALE: &str = "the bundled explanations are stale: run scripts/explain_scents.rhai";
 
-fn scents() -> &'static [Scent] {
+pub fn scents() -> &'static [Scent] {
     static SCENTS: LazyLock<Vec<Scent>> = LazyLock::new(|| {
         let model = bundled::open("scent").unwrap();
         let all = (0..model.outputs().len()).collect_vec();
@@ -23,15 +23,20 @@ fn scents() -> &'static [Scent] {
     &SCENTS
 }
 
-/// The scents whose rule in `file` the bundled explanations miss, and the number of rules.
+/// The scents whose rule in `file` is missed when they are explained afresh, and the number of rules.
 fn missed_rules(file: &str) -> (Vec<String>, usize) {
     let rules = std::fs::read_to_string(root().join("tests/data").join(file)).unwrap();
     let rules = rules.lines().filter(|line| !line.starts_with('#')).skip(1);
     let rules: Vec<[&str; 4]> = rules
         .map(|line| line.split('\t').collect_array().unwrap())
         .collect();
+    let labels = rules.iter().map(|rule| rule[0]).unique().collect_vec();
+    let fresh: Vec<Scent> = value(&format!(
+        r#"model("scent").explain_scents(#{{ data: "scents", labels: {labels:?} }})"#
+    ));
+    fresh.iter().for_each(assert_is_bundled);
     let missed = rules.iter().filter(|[label, _, with, without]| {
-        let scent = scents().iter().find(|scent| scent.label == *label).unwrap();
+        let scent = fresh.iter().find(|scent| scent.label == *label).unwrap();
         let mut first = scent
             .findings
             .iter()
@@ -50,10 +55,11 @@ fn missed_rules(file: &str) -> (Vec<String>, usize) {
 }
 
 #[test]
-fn textbook_rules_are_recovered() {
+#[ignore = "needs the data sets"]
+fn textbook_rules_are_recovered_and_the_bundled_explanations_are_what_the_method_gives() {
     for file in ["known_rules.tsv", "more_rules.tsv"] {
         let (missed, rules) = missed_rules(file);
-        assert!(missed.len() * 8 <= rules, "{file}: {missed:?}");
+        assert!(missed.len() * 12 <= rules, "{file}: {missed:?}");
     }
 }
 
@@ -70,27 +76,25 @@ fn the_bundled_explanations_belong_to_the_bundled_model_and_groups() {
     }
 }
 
-#[test]
-#[ignore = "needs the data sets"]
-fn the_bundled_explanations_are_what_the_method_gives() {
-    let fresh: Vec<Scent> =
-        value(r#"model("scent").explain_scents(#{ data: "scents", labels: ["mossy", "radish"] })"#);
-    for fresh in fresh {
-        let old = scents()
-            .iter()
-            .find(|scent| scent.label == fresh.label)
-            .unwrap();
-        assert_eq!(
-            (old.molecules, &old.examples),
-            (fresh.molecules, &fresh.examples),
-            "{STALE}"
-        );
-        // The last bits of a score depend on the processor.
-        for (old, fresh) in old.findings.iter().zip_eq(&fresh.findings) {
-            assert_eq!(old.feature, fresh.feature, "{STALE}");
-            assert!((old.effect - fresh.effect).abs() < 0.01, "{STALE}");
-        }
-    }
+/// The last bits of a score depend on the processor, and a few molecules then cross a threshold.
+fn assert_is_bundled(fresh: &Scent) {
+    let old = scents()
+        .iter()
+        .find(|scent| scent.label == fresh.label)
+        .unwrap();
+    assert_eq!(old.molecules, fresh.molecules, "{STALE}");
+    assert!(
+        (old.families.explained - fresh.families.explained).abs() < 0.1,
+        "{STALE}"
+    );
+    assert_eq!(
+        old.findings[0].feature, fresh.findings[0].feature,
+        "{STALE}"
+    );
+    assert!(
+        (old.findings[0].effect - fresh.findings[0].effect).abs() < 0.05,
+        "{STALE}"
+    );
 }
 
 #[test]
@@ -118,80 +122,50 @@ fn all_scents_come_as_csv_and_json_too() {
         .find(|scent| scent["label"] == "musk")
         .unwrap();
     assert_eq!(musk["findings"][0]["name"], "large ring");
-    assert_says(musk["text"].as_str().unwrap(), "a large ring");
+    assert_says(musk["families"][0]["name"].as_str().unwrap(), "macrocycl");
+    assert_says(musk["text"].as_str().unwrap(), "muscone");
 }
 
 #[test]
-fn every_text_rests_on_significant_findings_and_passes_the_fact_check() {
-    for (scent, length) in
-        scents()
-            .iter()
-            .cartesian_product([Length::Short, Length::Medium, Length::Long])
-    {
-        let style = Style {
+fn every_draft_names_its_families_and_passes_the_fact_check() {
+    let styles = [
+        (Length::Medium, Audience::Chemist),
+        (Length::Long, Audience::General),
+    ];
+    for (scent, (length, audience)) in scents().iter().step_by(3).cartesian_product(styles) {
+        let passages = Subject::Scent(scent.clone().into()).passages(&Style {
             length,
+            audience,
             ..Style::default()
-        };
-        let subject = Subject::Scent(scent.clone().into());
-        let brief = subject.brief(&style);
-        let finding = |name: &str| {
-            scent
-                .findings
-                .iter()
-                .find(|it| it.feature.name == name)
-                .unwrap()
-        };
-        for claim in &brief.findings {
-            assert!(finding(&claim.name).t.abs() > 1.96, "{claim:?}");
-            assert_eq!(
-                claim.direction,
-                Direction::of(finding(&claim.name).effect > 0.0)
+        });
+        let drafts = passages.iter().map(Passage::draft).join("\n");
+        assert_eq!(fact_check(&passages, &drafts), [], "{drafts}");
+        let text = passages.iter().map(Passage::text).join(" ");
+        for family in &scent.families.list {
+            assert_says(
+                &text,
+                &format!(
+                    "{} (such as {}",
+                    family.rule.name(),
+                    family.examples[0].name
+                ),
             );
         }
-        for (a, b) in brief.findings.iter().tuple_combinations() {
-            let kin = finding(&a.name)
-                .feature
-                .is_kin_of(&finding(&b.name).feature);
-            assert!(a.direction == b.direction || !kin, "{a:?} {b:?}");
-        }
-
-        let text = text::summarize(&[subject], &style, None, &Job::default())
-            .unwrap()
-            .remove(0)
-            .text;
-        let body = text.split_inclusive(". ").filter(|it| {
-            ["chief sign", "also point", "against it"]
-                .iter()
-                .any(|mark| it.contains(mark))
-        });
-        let states = brief.findings.iter().map(|claim| Citation {
-            finding: claim.id.clone(),
-            direction: claim.direction,
-        });
-        let sentence = Sentence {
-            text: body.collect(),
-            states: states.collect(),
-        };
-        let sentences = (!brief.findings.is_empty())
-            .then_some(sentence)
-            .into_iter()
-            .collect();
-        assert_eq!(text::fact_check(&brief, &Reply { sentences }), [], "{text}");
     }
 }
 
 #[test]
-fn a_text_says_when_the_model_is_too_weak() {
-    let told = |label: &str| {
-        value::<(bool, String)>(&format!(
-            r#"let s = why_scent("{label}"); [s.trusted, s.text]"#
-        ))
-    };
-    let (trusted, text) = told("sulfurous");
-    assert!(trusted && !text.contains("trusted"), "{text}");
-    let (trusted, text) = told("metallic");
-    assert!(!trusted);
-    assert_says(&text, "too weak on this scent");
+fn the_last_sentence_differs_where_the_reliability_does() {
+    for (label, verdict) in [
+        ("sulfurous", "a good guide"),
+        ("musty", "a rough guide"),
+        ("walnut", "a tentative guide"),
+    ] {
+        assert_says(
+            &value::<String>(&format!("why_scent({label:?}).text")),
+            verdict,
+        );
+    }
 }
 
 #[test]

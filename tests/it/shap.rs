@@ -272,10 +272,9 @@ fn an_attribution_is_put_into_words_that_pass_the_fact_check() {
     let (text, faults): (String, Vec<String>) = value(
         r#"let parts = model("strength").shap("OCC(O)C(O)CO");
         let text = summarize(parts).text;
-        let brief = parse_json(prompt(parts).request.split("\n")[1]);
-        let body = text.split(". ").filter(|it| "ed by" in it).reduce(|all, it| `${all ?? ""} ${it}.`);
-        let states = brief.findings.map(|it| #{ finding: it.id, direction: it.direction });
-        [text, fact_check(parts, to_json(#{ sentences: [#{ text: body, states: states }] }))]"#,
+        let reply = "";
+        for request in prompt(parts).requests { reply += request.split("\n")[0].sub_string(9) + "\n"; }
+        [text, fact_check(parts, reply)]"#,
     );
     assert_says(&text, "lowered by its polarity");
     assert_eq!(faults, [""; 0], "{text}");

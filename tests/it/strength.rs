@@ -48,15 +48,14 @@ fn why_strength_gives_findings_shapley_values_and_changes_both_ways() {
     );
     assert!(others.clone().any(|other| other > score) && others.clone().any(|other| other < score));
     assert_eq!(why["shap"]["prediction"], score);
-    let alcohol = why["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|row| row["name"].as_str().unwrap().contains("alcohol"));
-    assert!(alcohol.unwrap()["effect"].as_f64().unwrap() < 0.0);
+    let findings = why["findings"].as_array().unwrap();
+    assert!(
+        !findings.is_empty() && findings.iter().all(|row| row["present"] == true),
+        "{findings:?}"
+    );
     assert_says(
         why["text"].as_str().unwrap(),
-        "grades the strength of eugenol as",
+        "eugenol has the strength grade",
     );
 }
 

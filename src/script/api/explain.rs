@@ -214,8 +214,8 @@ pub mod functions {
 
     /// A Table of the nearest neighbors on the other side of a label's threshold; for a grade, those of
     /// another grade; for any other number, those half a standard deviation away. They differ from
-    /// each other. Those that are one or two named edits away come first, and those that flip few other
-    /// labels are preferred. It takes the options of `neighbors`, and:
+    /// each other. Named edits of what the molecule has are preferred, and so are known compounds, and those
+    /// that flip few other labels. It takes the options of `neighbors`, and:
     ///
     /// - `edits` (true, unless a method, a space or a library is given): whether to try edits first
     /// - `count` (3): the most to give in each direction, up to 100

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use ndarray::Array1;
 use sillage_base::Job;
+use sillage_chem::groups;
 
 use super::change::foreign_element;
 use super::surrogate::linear;
@@ -64,7 +65,9 @@ impl Lime {
         let controls = Array1::from(controls);
         let (usual, spread) = (controls.mean().unwrap_or_default(), controls.std(1.0));
 
-        let mut knockouts = Vec::new();
+        let mut knockouts: Vec<Finding> = Vec::new();
+        // A group speaks before its special cases.
+        removals.sort_by_key(|(group, _)| groups::lineage(group.name).count());
         for (group, _) in removals.iter().unique_by(|(group, _)| group.name) {
             // Of several ways to take it off, the mildest says how much is due to the group itself.
             let falls = removals.iter().filter(|it| it.0.name == group.name);
@@ -76,6 +79,7 @@ impl Lime {
             let is_told = self
                 .findings
                 .iter()
+                .chain(&knockouts)
                 .any(|it| it.feature.is_kin_of(&feature));
             if !is_told && effect.abs() >= LEAST_EFFECT.max(LEAST_T * spread) {
                 knockouts.push(Finding {

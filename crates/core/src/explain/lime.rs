@@ -177,27 +177,17 @@ impl Lime {
 
     /// The same without the absent features that say nothing about this molecule.
     ///
-    /// What it lacks is informative only if nothing that it has explains the score, or if it lacks a
-    /// note and the feature would bring that. `is_typical` says whether molecules with the note have a feature.
+    /// What it lacks is informative if it lacks a note and the feature would bring that, or if nothing that it
+    /// has explains a note. `is_typical` says whether molecules with the note have a feature.
     pub fn informative(mut self, is_typical: impl Fn(&Feature) -> bool) -> Self {
-        let holds = self.question.holds();
-        let own = self
-            .findings
-            .iter()
-            .filter(|it| it.present)
-            .cloned()
-            .collect_vec();
-        let is_explained = own.iter().any(|it| (it.effect > 0.0) == holds);
-        let lacks_a_note = self.question.output().is_yes_or_no() && !holds;
-        self.findings.retain(|it| {
-            let bears_out = (it.effect > 0.0) != holds;
-            let is_wanted = if lacks_a_note {
-                is_typical(&it.feature)
-            } else {
-                !is_explained
-            };
-            it.present || bears_out && is_wanted
-        });
+        let (is_note, holds) = (self.question.output().is_yes_or_no(), self.question.holds());
+        let is_explained = self.findings.iter().any(|it| it.present && it.effect > 0.0);
+        let is_missed = |it: &Finding| match holds {
+            true => it.effect < 0.0 && !is_explained,
+            false => it.effect > 0.0 && is_typical(&it.feature),
+        };
+        self.findings
+            .retain(|it| it.present || is_note && is_missed(it));
         self.findings.sort_by_key(|it| !it.present);
         self
     }

@@ -12,7 +12,8 @@ const MAX_HANDLE: usize = 80;
 /// A fact in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slot {
-    /// What an LLM sees, and copies: a short stand-in that fits a sentence as the phrase does.
+    /// What an LLM sees, and copies: a short stand-in that fits a sentence as the phrase does. It is never
+    /// a denial, since a small model would turn "has [no rose note]" into "does not have [no rose note]".
     pub(super) handle: String,
     /// What the reader sees.
     phrase: String,
@@ -93,9 +94,7 @@ impl Passage {
         let mut text = self.links[0].clone();
         for (slot, link) in self.slots.iter().zip(&self.links[1..]) {
             let starts_sentence = text.trim_end().is_empty() || text.trim_end().ends_with('.');
-            // A capital would change the meaning of "p-cresol" or of a SMILES.
-            let mut first = slot.phrase.chars().take_while(|&c| c != ' ');
-            if starts_sentence && first.all(|c| c.is_ascii_lowercase()) {
+            if starts_sentence && takes_a_capital(&slot.phrase) {
                 text += &capitalized(&slot.phrase);
             } else {
                 text += &slot.phrase;
@@ -104,4 +103,17 @@ impl Passage {
         }
         text
     }
+}
+
+/// A capital would change the meaning of "p-cresol" or of a SMILES, and "trans-" and "gamma-" never take one.
+fn takes_a_capital(phrase: &str) -> bool {
+    const LOCANTS: [&str; 10] = [
+        "alpha", "beta", "gamma", "delta", "epsilon", "trans", "tert", "ortho", "meta", "para",
+    ];
+    let word = phrase.split(' ').next().unwrap_or_default();
+    let (start, is_whole) = word
+        .split_once('-')
+        .map_or((word, true), |(start, _)| (start, false));
+    start.chars().all(|c| c.is_ascii_lowercase())
+        && (is_whole || start.len() > 3 && !LOCANTS.contains(&start))
 }

@@ -90,9 +90,9 @@ pub(super) fn families(scent: &Scent) -> Vec<Block> {
             all.iter().map(row),
         )),
         Block::Aside(format!(
-            "Precision is the share of a family's members that have the note, and coverage their share of all that have it, both on molecules that did not shape its rule. No family holds {} of its {}.",
-            percent(scent.families.unexplained()),
-            counted(scent.molecules, "molecule")
+            "Precision is the share of a family's members that have the note, and coverage their share of all that have it, both on molecules that did not shape its rule. Of its {}, {} are in no family.",
+            counted(scent.molecules, "molecule"),
+            percent(scent.families.unexplained())
         )),
         Block::InReport(all.iter().flat_map(plate).collect()),
     ]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_learn::OutOfRange;
 
-use super::choice::{Candidate, choose};
+use super::choice::{Candidate, instructive, nearest};
 use super::{Counterfactual, CounterfactualOptions, Counterfactuals, Search, Toward};
 use crate::data::odorants;
 use crate::explain::change::foreign_element;
@@ -29,6 +29,7 @@ struct Hunt<'a> {
     question: &'a Question,
     options: CounterfactualOptions,
     job: &'a Job,
+    is_as_published: bool,
     /// Those that score lower, and those that score higher.
     candidates: [Vec<Candidate>; 2],
     neighbors: usize,
@@ -51,6 +52,7 @@ impl Counterfactuals {
             question: &question,
             options,
             job,
+            is_as_published: !search.neighbors.plausible,
             candidates: Default::default(),
             neighbors: 0,
             seed: None,
@@ -86,7 +88,12 @@ impl Counterfactuals {
 
 impl Hunt<'_> {
     fn chosen(&self, up: bool) -> Vec<&Candidate> {
-        choose(&self.candidates[usize::from(up)], up, self.options.count)
+        let (candidates, count) = (&self.candidates[usize::from(up)], self.options.count);
+        if self.is_as_published {
+            nearest(candidates, count)
+        } else {
+            instructive(candidates, up, count)
+        }
     }
 
     /// How many are chosen in a direction, apart from those that spoil the score with a foreign element.

@@ -23,7 +23,7 @@ pub enum Membership {
     Member {
         /// The family.
         family: Family,
-        /// Known members that have the scent, the most similar first.
+        /// Known members that have the scent, the closest first.
         relatives: Vec<Molecule>,
     },
     /// No family holds it, but it breaks only one condition of one.
@@ -53,14 +53,20 @@ impl Membership {
             let known = odorants::molecules()
                 .iter()
                 .filter(|it| family.rule.holds(it));
-            let known = known.cloned().collect_vec();
-            let scores = model.score(&known, &job.quiet())?;
-            let scented = (known.into_iter().zip(scores.column(question.index)))
-                .filter_map(|(it, &score)| question.output().accepts(score).then_some(it));
-            let relatives = (examples(family)?.into_iter().chain(scented))
+            let known = (examples(family)?.into_iter().chain(known.cloned()))
                 .filter(|it| it.outline() != molecule.outline() && molecule.similarity(it) >= KIN)
                 .unique_by(Molecule::outline)
-                .sorted_by(|a, b| molecule.similarity(b).total_cmp(&molecule.similarity(a)));
+                .collect_vec();
+            let scores = model.score(&known, &job.quiet())?;
+            let scores = scores.column(question.index);
+            // A relative should be like the molecule, and smell clearly of the note.
+            let highest = scores.fold(f64::EPSILON, |most, &score| most.max(score));
+            let merit =
+                |(it, score): &(Molecule, &f64)| molecule.similarity(it) + *score / highest / 2.0;
+            let relatives = (known.into_iter().zip(scores))
+                .filter(|&(_, &score)| question.output().accepts(score))
+                .sorted_by(|a, b| merit(b).total_cmp(&merit(a)))
+                .map(|(it, _)| it);
             return Ok(Some(Self::Member {
                 family: family.clone(),
                 relatives: relatives.take(MAX_RELATIVES).collect(),

@@ -16,8 +16,18 @@ use super::passage::{Passage, Slot};
 const MAX_REPLY: usize = 1500;
 /// A reply may have twice the words of the draft between its slots, and this many more.
 const SPARE_WORDS: usize = 8;
-/// What may stand before a slot's noun. The slot's own phrase brings the right one.
-const DETERMINERS: [&str; 4] = ["a", "an", "the", "its"];
+/// What may stand before a slot's noun. These go with the slot, whose phrase brings its own.
+const DETERMINERS: [&str; 9] = [
+    "a",
+    "an",
+    "the",
+    "its",
+    "some",
+    "several",
+    "certain",
+    "specific",
+    "particular",
+];
 
 /// A way in which a reply is not true to its passage.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -53,16 +63,19 @@ pub enum Fault {
     Unsaid(String),
 }
 
-/// Finds a slot, also where a small model has lost its brackets or changed its article.
+/// Finds a slot by its words. A small model often loses its brackets, or changes its article.
 fn finder(slot: &Slot) -> Regex {
-    let noun = match slot.handle.split_once(' ') {
-        Some((first, rest)) if DETERMINERS.contains(&first) => rest,
-        _ => &slot.handle,
-    };
-    let (noun, determiner) = (regex::escape(noun), DETERMINERS.join("|"));
-    let determiner = format!(r"(?:\b(?:{determiner}) )?");
-    let pattern =
-        format!(r"(?i){determiner}\[?{determiner}\b{{start-half}}{noun}\b{{end-half}}\]?");
+    let determiners = format!(r"(?:\b(?:{}) )*", DETERMINERS.join("|"));
+    let words = slot.handle.split(' ').collect_vec();
+    let (last, before) = words.split_last().unwrap_or((&"", &[]));
+    let words = before
+        .iter()
+        .filter(|word| !DETERMINERS.contains(word))
+        .chain([last]);
+    let words = words
+        .map(|word| regex::escape(word))
+        .join(&format!(" {determiners}"));
+    let pattern = format!(r"(?i){determiners}\b{{start-half}}{words}\b{{end-half}}");
     Regex::new(&pattern).expect("an escaped text should be a pattern")
 }
 
@@ -96,7 +109,7 @@ pub(super) fn reworded(passage: &Passage, reply: &str) -> Result<Passage, Vec<Fa
     if reply.len() > MAX_REPLY {
         return Err(vec![Fault::TooLong]);
     }
-    let bare = reply.replace(['*', '`', '"', '“', '”'], "");
+    let bare = reply.replace(['[', ']', '*', '`', '"', '“', '”'], "");
     let bare = bare.split_whitespace().join(" ");
     let links = links(passage, &format!("{}.", bare.trim_end_matches('.')))?;
 

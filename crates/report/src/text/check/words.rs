@@ -7,10 +7,10 @@ use rust_stemmers::{Algorithm, Stemmer};
 use sillage_chem::bundled_rows;
 
 /// The classes of the words that any passage may use.
-const FREE: [&str; 2] = ["plain", "model"];
+const FREE: [&str; 2] = ["plain", "predicts"];
 /// The classes of which a reply must keep a word. Without one, a lowering would read as a raising,
 /// what would happen as what does, and a prediction as a fact.
-const NEEDED: [&str; 6] = ["raises", "lowers", "would", "model", "alike", "differs"];
+const NEEDED: [&str; 6] = ["raises", "lowers", "would", "predicts", "alike", "differs"];
 
 /// The class of each word, by its stem.
 static CLASSES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {

@@ -21,8 +21,8 @@ const EXAMPLES: [[&str; 2]; 3] = [
         "[Two structural families] cover [a share of the quince molecules]. The note is found among [oximes], and it also appears in [carbonates].",
     ],
     [
-        "Passage: The model gives [no quince note] to [a related compound].\nKeep: [no quince note], [a related compound]",
-        "According to the model, there is [no quince note] in [a related compound].",
+        "Passage: The model gives [a quince note] to [a related compound].\nKeep: [a quince note], [a related compound]",
+        "According to the model, there is [a quince note] in [a related compound].",
     ],
     [
         "Passage: The score would be lowered by [gaining an oxime or gaining a halogen].\nKeep: [gaining an oxime or gaining a halogen]",
@@ -69,18 +69,19 @@ impl Prompt {
             .examples
             .iter()
             .flat_map(|[ask, reply]| [message("user", ask), message("assistant", reply)]);
-        let warning = (!faults.is_empty()).then(|| {
-            format!(
-                "\nStay closer to the passage. Your last reply was refused: {}.",
-                faults.iter().join("; ")
-            )
-        });
+        // A small model would use a word that it is told to avoid.
+        let told = faults
+            .iter()
+            .filter(|fault| !matches!(fault, Fault::Invented(_)));
+        let told: String = told.map(|fault| format!("; {fault}")).collect();
+        let warning = (!faults.is_empty())
+            .then(|| format!("Your last reply strayed too far{told}. Change only a few words.\n"));
         [message("system", &self.instructions)]
             .into_iter()
             .chain(examples)
             .chain([message(
                 "user",
-                &format!("{request}{}", warning.unwrap_or_default()),
+                &format!("{}{request}", warning.unwrap_or_default()),
             )])
             .collect()
     }

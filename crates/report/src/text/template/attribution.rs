@@ -4,8 +4,8 @@ use itertools::Itertools;
 use sillage_base::english::figure;
 use sillage_core::explain::{Attribution, Contribution, Players, Theme};
 
-use super::listed;
 use super::molecule::quantity;
+use super::{in_vain, listed};
 use crate::text::Length;
 use crate::text::passage::{Passage, slot};
 
@@ -30,12 +30,12 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             attribution.background
         ),
     );
+    let start = Passage::new("The baseline is {}.", [start]);
     if themes.is_empty() {
-        let nothing = slot("nothing significant", "nothing significant");
-        return vec![Passage::new(
-            "It is set apart from {} by {}.",
-            [start, nothing],
-        )];
+        return vec![
+            start,
+            in_vain("nothing significant that sets the molecule apart from that".to_owned()),
+        ];
     }
 
     let thing = |(place, theme): (usize, &&Theme)| {
@@ -60,7 +60,7 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
         )
     };
     let first = attribution.question.score() >= attribution.base;
-    let mut start = Some(start);
+
     let side = |raises: bool| {
         let side = themes.iter().filter(|theme| (theme.value > 0.0) == raises);
         let things = side
@@ -70,15 +70,15 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             .collect_vec();
         let things = (!things.is_empty()).then(|| listed(&things, "and"))?;
         let verb = if raises { "raised" } else { "lowered" };
-        Some(match start.take() {
-            Some(start) => Passage::new(
-                &format!("Compared with {{}}, it is {verb} by {{}}."),
-                [start, things],
-            ),
-            None => Passage::new(&format!("It is {verb} by {{}}."), [things]),
-        })
+        Some(Passage::new(
+            &format!("The {quantity} is {verb} by {{}}."),
+            [things],
+        ))
     };
-    [first, !first].into_iter().filter_map(side).collect()
+    [start]
+        .into_iter()
+        .chain([first, !first].into_iter().filter_map(side))
+        .collect()
 }
 
 /// What is unusual about a feature: "a high molecular weight", "having no thiol groups".

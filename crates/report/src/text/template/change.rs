@@ -8,9 +8,10 @@ use sillage_core::explain::{Change, Counterfactual, Counterfactuals, Question};
 use sillage_core::model::Scale;
 use sillage_core::neighbors::Route;
 
-use super::molecule::{quantity, verdict};
+use super::in_vain;
+use super::molecule::{any_outcome, quantity, verdict};
 use crate::text::Length;
-use crate::text::passage::{Passage, slot};
+use crate::text::passage::{Passage, Slot, slot};
 
 /// Below this similarity, a neighbor is another molecule altogether.
 const DISTANT: f64 = 0.3;
@@ -19,7 +20,7 @@ const DISTANT: f64 = 0.3;
 fn otherwise(question: &Question, score: f64) -> String {
     let output = question.output();
     match output.level(score) {
-        Some(level) => format!("the grade {level}"),
+        Some(level) => format!("the grade \"{level}\""),
         None if output.is_yes_or_no() => verdict(output, !question.holds()),
         None if score > question.score() => "a clearly higher score".to_owned(),
         None => "a clearly lower score".to_owned(),
@@ -29,26 +30,23 @@ fn otherwise(question: &Question, score: f64) -> String {
 pub(super) fn passages(counterfactuals: &Counterfactuals, length: Length) -> Vec<Passage> {
     let (question, found) = (&counterfactuals.question, &counterfactuals.found);
     let output = question.output();
-    let passage = |outcome: String, whom| {
+    let passage = |outcome: String, whom: Slot| {
         Passage::new(
             "The model gives {} to {}.",
-            [slot(&outcome, &outcome), whom],
+            [slot(any_outcome(output), outcome), whom],
         )
     };
     if found.is_empty() {
-        let none = format!(
-            "none of its {}",
-            counted(counterfactuals.neighbors, "neighbor")
-        );
-        let outcome = match output.scale {
-            Scale::Grade => "a clearly different grade",
-            Scale::Amount => "a clearly different score",
-            Scale::Probability | Scale::Number => "the opposite verdict",
+        let none = match output.scale {
+            Scale::Grade => "no molecule of a clearly different grade".to_owned(),
+            Scale::Amount => "no molecule with a clearly different score".to_owned(),
+            _ => format!(
+                "no molecule that is given {}",
+                verdict(output, !question.holds())
+            ),
         };
-        return vec![passage(
-            outcome.to_owned(),
-            slot("none of its neighbors", none),
-        )];
+        let neighbors = counted(counterfactuals.neighbors, "neighbor");
+        return vec![in_vain(format!("{none} among its {neighbors}"))];
     }
     let phrase = |neighbor: &Counterfactual| {
         let change = neighbor
@@ -62,7 +60,7 @@ pub(super) fn passages(counterfactuals: &Counterfactuals, length: Length) -> Vec
             figure(neighbor.score)
         };
         format!(
-            "{} ({}{change}; {} {score})",
+            "{} ({}{change}; predicted {} {score})",
             neighbor
                 .name
                 .as_deref()

@@ -6,6 +6,7 @@ mod contrast;
 mod molecule;
 mod scent;
 
+use itertools::Itertools;
 use sillage_base::english::{list, percent, with_article};
 use sillage_core::explain::Family;
 use sillage_core::model::ODORLESS;
@@ -56,10 +57,21 @@ fn precision(family: &Family, label: &str) -> String {
     }
 }
 
+/// Says that a search found `nothing`.
+fn in_vain(nothing: String) -> Passage {
+    Passage::new("The search found {}.", [slot("a certain result", nothing)])
+}
+
 /// One slot for a list of things, each as its name and its phrase. The handle names at most two.
 fn listed(things: &[(String, String)], conjunction: &str) -> Slot {
+    let names = things.iter().take(2).map(|thing| &thing.0);
+    let handle = if names.clone().all_unique() {
+        list(names, conjunction)
+    } else {
+        "some parts".to_owned()
+    };
     slot(
-        list(things.iter().take(2).map(|thing| &thing.0), conjunction),
+        handle,
         list(things.iter().map(|thing| &thing.1), conjunction),
     )
 }

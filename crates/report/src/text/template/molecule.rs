@@ -1,12 +1,12 @@
 //! The text for one molecule.
 
 use itertools::Itertools;
-use sillage_base::english::{against, counted, figure, list, percent};
+use sillage_base::english::{against, counted, figure, list, percent, with_article};
 use sillage_core::explain::{FeatureKind, Finding, Lime, Membership, Question};
 use sillage_core::identity::name_or_smiles;
 use sillage_core::model::{ODORLESS, Output, Scale};
 
-use super::{attribution, change, listed, note, precision};
+use super::{attribution, change, in_vain, listed, note, precision};
 use crate::text::passage::{Passage, slot};
 use crate::text::{Audience, Evidence, Length, Style};
 
@@ -43,6 +43,15 @@ pub(super) fn quantity(output: &Output) -> &'static str {
     }
 }
 
+/// The handle of whatever a molecule is given.
+pub(super) fn any_outcome(output: &Output) -> &'static str {
+    match output.scale {
+        Scale::Probability => "a certain note",
+        Scale::Grade => "a certain grade",
+        Scale::Number | Scale::Amount => "a certain score",
+    }
+}
+
 /// What a molecule has if it has the label, or if it has not: "a fruity note", "no fruity note".
 pub(super) fn verdict(output: &Output, holds: bool) -> String {
     match (output.scale, output.label.as_str(), holds) {
@@ -58,9 +67,9 @@ fn opening(question: &Question) -> Passage {
     let (output, label) = (question.output(), &question.output().label);
     let (outcome, detail) = match output.level(question.score()) {
         Some(level) => (
-            format!("the {label} grade {level}"),
+            format!("the {label} grade \"{level}\""),
             format!(
-                "a score of {} on a scale from 0, {}, to {}, {}",
+                "(a score of {} on a scale from 0, {}, to {}, {})",
                 figure(question.score()),
                 output.levels[0],
                 output.levels.len() - 1,
@@ -71,15 +80,15 @@ fn opening(question: &Question) -> Passage {
             let (score, threshold) = against(question.score(), output.threshold);
             let of_what = if label == ODORLESS { " of none" } else { "" };
             let detail = format!(
-                "{}{of_what} {score}, against a threshold of {threshold}",
+                "({}{of_what} {score}, against a threshold of {threshold})",
                 quantity(output)
             );
             (verdict(output, question.holds()), detail)
         }
         None => (
-            format!("a {label} score"),
+            with_article(&format!("{label} score")),
             format!(
-                "{}, against a mean of {} in the training data",
+                "of {} (against a mean of {} in the training data)",
                 figure(question.score()),
                 figure(output.usual)
             ),
@@ -88,7 +97,10 @@ fn opening(question: &Question) -> Passage {
     let molecule = slot("this molecule", name_or_smiles(question.molecule()));
     Passage::new(
         "The model predicts that {} has {}.",
-        [molecule, slot(&outcome, format!("{outcome} ({detail})"))],
+        [
+            molecule,
+            slot(any_outcome(output), format!("{outcome} {detail}")),
+        ],
     )
 }
 
@@ -96,9 +108,9 @@ fn family(membership: &Membership, question: &Question, length: Length) -> Passa
     let label = &question.output().label;
     let (handle, phrase) = match membership {
         Membership::Member { family, .. } => (
-            format!("a member of the family of {}", family.rule.noun()),
+            format!("the family of {}", family.rule.noun()),
             format!(
-                "a member of the family of {} ({})",
+                "the family of {} ({})",
                 family.rule.name(),
                 precision(family, label)
             ),
@@ -118,7 +130,10 @@ fn family(membership: &Membership, question: &Question, length: Length) -> Passa
             ),
         ),
     };
-    let passage = Passage::new("The molecule is {}.", [slot(handle, phrase)]);
+    let frame = membership
+        .family()
+        .map_or("The molecule is {}.", |_| "The molecule belongs to {}.");
+    let passage = Passage::new(frame, [slot(handle, phrase)]);
     let relatives = membership.relatives().iter().map(name_or_smiles);
     match list(relatives.take(length.findings()), "and") {
         none if none.is_empty() => passage,
@@ -133,12 +148,9 @@ fn reasons(lime: &Lime, style: &Style) -> Vec<Passage> {
     let quantity = quantity(lime.question.output());
     if lime.findings.is_empty() {
         let neighbors = counted(lime.neighbors, "neighbor");
-        let nothing = slot("nothing that it has", "nothing that it has");
-        let frame = format!("Among {{}}, the {quantity} is explained by {{}}.");
-        return vec![Passage::new(
-            &frame,
-            [slot("its neighbors", format!("its {neighbors}")), nothing],
-        )];
+        return vec![in_vain(format!(
+            "nothing significant in the molecule itself to explain this, among its {neighbors}"
+        ))];
     }
     let thing = |finding: &Finding| {
         let words = match (finding.present, lime.options.features) {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sillage_base::english::{counted, list, percent};
 use sillage_core::explain::{Family, Mark, NearestScent, Scent, ScentFinding, TRUSTED_AUROC};
 
-use super::{listed, note, precision};
+use super::{in_vain, listed, precision};
 use crate::text::passage::{Passage, Slot, slot};
 use crate::text::{Audience, Length, Style};
 
@@ -69,7 +69,7 @@ fn families(scent: &Scent, length: Length) -> Passage {
     let family = |family: &Family| {
         let names = family.examples.iter().take(examples).map(|it| &it.name);
         let phrase = format!(
-            "{}, such as {} ({})",
+            "{} (such as {}; {})",
             family.rule.name(),
             list(names, "and"),
             precision(family, &scent.label)
@@ -88,8 +88,6 @@ fn families(scent: &Scent, length: Length) -> Passage {
 
 /// What the surrogate found is all that there is to say.
 fn without_families(scent: &Scent, length: Length) -> Vec<Passage> {
-    let none = slot("no structural family", "no structural family that holds up");
-    let among = slot(format!("the {} molecules", scent.label), basis(scent));
     let mut raising: Vec<&ScentFinding> = Vec::new();
     for finding in scent
         .findings
@@ -118,18 +116,23 @@ fn without_families(scent: &Scent, length: Length) -> Vec<Passage> {
         .take(length.findings())
         .map(thing)
         .collect_vec();
-    let signs = if things.is_empty() {
-        slot("nothing significant", "nothing significant")
+
+    let more = if things.is_empty() {
+        ", and nothing significant,"
     } else {
-        listed(&things, "and")
+        ""
     };
-    vec![
-        Passage::new("The search found {} among {}.", [none, among]),
+    let none = in_vain(format!(
+        "no structural family that holds up{more} among {}",
+        basis(scent)
+    ));
+    let signs = (!things.is_empty()).then(|| {
         Passage::new(
-            "In the model, the probability of {} is raised by {}.",
-            [slot(note(&scent.label), note(&scent.label)), signs],
-        ),
-    ]
+            "In the model, the probability is raised by {}.",
+            [listed(&things, "and")],
+        )
+    });
+    [none].into_iter().chain(signs).collect()
 }
 
 fn near_miss(family: &Family, label: &str) -> Option<Passage> {
@@ -146,8 +149,8 @@ fn near_miss(family: &Family, label: &str) -> Option<Passage> {
         list(failures, "and")
     );
     Some(Passage::new(
-        "There is {} in {}.",
-        [miss, slot("a related compound", phrase)],
+        "{} is {}.",
+        [slot("a related compound", phrase), miss],
     ))
 }
 
@@ -166,7 +169,7 @@ fn nearest(scent: &Scent, nearest: &NearestScent) -> [Passage; 2] {
         )
     };
     let marks: Slot = match &nearest.marks.iter().map(thing).collect_vec()[..] {
-        [] => slot("no single feature", "no single feature of structure"),
+        [] => slot("a certain feature", "no single feature of structure"),
         things => listed(things, "and"),
     };
     [
