@@ -7,7 +7,7 @@ use sillage_learn::regression::{Observation, Sample, Stopping, effective_count};
 use sillage_learn::significance::{fallback, p_value};
 
 use crate::model::Scale;
-use crate::neighbors::Space;
+use crate::neighbors::{Drawn, Origin, Space};
 
 /// Added to a probability and to its complement. Far below it, a change means nothing to a nose.
 const FLOOR: f64 = 0.003;
@@ -35,8 +35,12 @@ const PAPER_RIDGE: f64 = 1e-3;
 /// The weights are flattened until they amount to this many neighbors.
 const LEAST_EFFECTIVE_NEIGHBORS: f64 = 350.0;
 
-/// Among sampled mutants, a named edit weighs as one that was drawn 625 times. No seed changes the edits.
-const EDIT_WEIGHT: f64 = 25.0;
+/// The weight of a named edit among sampled mutants. No seed changes the edits.
+const EDIT_WEIGHT: f64 = 16.0;
+/// The most weight of a mutant among edits.
+const MAX_MUTANT_WEIGHT: f64 = 4.0;
+/// There, a mutant that is drawn once counts as this many draws.
+const FLUKE: f64 = 0.02;
 
 /// How a surrogate is fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,17 +107,19 @@ pub(super) fn weight(similarity: f64) -> f64 {
 /// to a power below 1 as need be. And the neighbors that every seed draws often count for more than
 /// those that one seed chances on.
 pub(super) fn steady_weights(space: &Space) -> Vec<f64> {
+    let has_edits = space.seed().is_some() && space.origins().iter().any(|it| it.route.is_some());
+    let often = |origin: &Origin| match origin.drawn {
+        None if has_edits => EDIT_WEIGHT,
+        None => 1.0,
+        // The edits carry the fit, so the luck of a single draw can be left out of it.
+        Some(Drawn { draws, weight }) if has_edits => {
+            let redrawn = (draws as f64 - 1.0).max(FLUKE) / draws as f64;
+            (weight * redrawn.sqrt()).min(MAX_MUTANT_WEIGHT)
+        }
+        Some(drawn) => drawn.weight,
+    };
     let parts = izip!(space.similarities(), space.origins())
-        .map(|(&similarity, origin)| {
-            (
-                weight(similarity),
-                match (origin.drawn, &origin.route) {
-                    (Some(drawn), _) => drawn.weight,
-                    (None, Some(_)) if space.seed().is_some() => EDIT_WEIGHT,
-                    (None, _) => 1.0,
-                },
-            )
-        })
+        .map(|(&similarity, origin)| (weight(similarity), often(origin)))
         .collect_vec();
     let at = |power: f64| {
         parts

@@ -151,14 +151,6 @@ impl Llm {
             let completion = self
                 .chat
                 .complete(&prompt.messages(request, &faults), job)?;
-            if std::env::var("XLOG").is_ok() {
-                eprintln!(
-                    "{} => {:?} {:?}",
-                    passage.draft(),
-                    completion.content,
-                    reworded(passage, &completion.content).err()
-                );
-            }
             match reworded(passage, &completion.content) {
                 Ok(accepted) => {
                     let name = self.chat.model.clone().or(completion.model);
