@@ -7,7 +7,7 @@ use sillage::verbs::WhyOptions;
 
 use crate::support::*;
 
-/// The passages of why ethyl benzoate is fruity: the verdict, the family, what raises the note, what
+/// The passages of why ethyl benzoate is fruity: the verdict, the family, the relatives, what raises the note, what
 /// lowers it, a counterfactual, and the model's skill.
 fn passages() -> &'static [Passage] {
     static PASSAGES: std::sync::LazyLock<Vec<Passage>> = std::sync::LazyLock::new(|| {
@@ -39,12 +39,10 @@ fn other_words_around_the_same_slots_pass() {
             "According to the model, [this molecule] carries [a certain note].",
         ),
         (0, "This molecule is predicted to have a specific note"),
-        (
-            1,
-            "It is a member of [the family of esters], and is related to [some known odorants].",
-        ),
-        (2, "**[Its ester]** boosts the likelihood of the note."),
-        (3, "\"The [its benzene ring] weakens the note.\""),
+        (1, "It is a member of [the family of esters]."),
+        (2, "It is related to [some known odorants]."),
+        (3, "**[Its ester]** boosts the likelihood of the note."),
+        (4, "\"The [its benzene ring] weakens the note.\""),
     ] {
         assert_eq!(faults(passage, reply), "", "{reply}");
     }
@@ -73,76 +71,92 @@ fn a_reply_that_could_be_false_is_refused_with_the_cause() {
             "The model predicts that [this molecule] has [a certain note] or rose.",
             "\"rose\"",
         ),
+        (2, "It has relatives.", "leaves out [some known odorants]"),
         (
-            1,
-            "It belongs to [the family of esters].",
-            "leaves out [some known odorants]",
+            4,
+            "[Its benzene ring] is lowered by the probability.",
+            "cause and effect",
         ),
-        (2, "[Its ester] lowers the probability.", "\"lowers\""),
         (
-            2,
+            4,
+            "The probability lowers [its benzene ring].",
+            "cause and effect",
+        ),
+        (3, "[Its ester] lowers the probability.", "\"lowers\""),
+        (
+            3,
             "[Its ester] hardly raises the probability.",
             "\"hardly\"",
         ),
         (
-            2,
+            3,
             "[Its ester] doesn't raise the probability.",
             "\"doesn't\"",
         ),
         (
-            2,
+            3,
             "The probability has yet to be raised by [its ester].",
             "\"yet\"",
         ),
-        (2, "[Its ester] raises the probability by 50%.", "\"50%\""),
-        (2, "[Its ester] raises the probability twice.", "\"twice\""),
+        (3, "[Its ester] raises the probability by 50%.", "\"50%\""),
+        (3, "[Its ester] raises the probability twice.", "\"twice\""),
         (
-            2,
+            3,
             "[Its ester] and a nitrile raise the probability.",
             "\"nitrile\"",
         ),
         (
-            2,
+            3,
             "[Its ester] raises the probability, as in vanillin.",
             "\"vanillin\"",
         ),
         (
-            2,
+            3,
             "[Its ester] raises the probability n\u{43e}t.",
             "brings in",
         ),
         (
-            2,
+            3,
             "[Its ester] raises the probability \u{1b}[2J.",
             "brings in",
         ),
         (
-            2,
+            3,
             "[Its ester] raises the probability, as [its ester] can.",
             "repeats [its ester]",
         ),
         (
-            2,
+            3,
             "[Its ester] raises the probability. It is a fragrance.",
-            "without a phrase",
+            "a sentence or",
         ),
         (
-            2,
+            3,
+            "[Its ester] raises the probability, and it accounts for the note.",
+            "a clause without",
+        ),
+        (
+            5,
+            "The model gives [a certain note], [a related compound].",
+            "lost the words",
+        ),
+        (
+            3,
             "[Its esters] raise the probability.",
             "leaves out [its ester]",
         ),
         (
-            3,
+            4,
             "[Its benzene ring] is linked to the note.",
             "no word like \"lowered\"",
         ),
         (
-            3,
+            4,
             "[Its benzene ring] lowers the score of the note of the scent of the odor of the aroma of the smell.",
             "too long",
         ),
         (
-            4,
+            5,
             "The model gives [a certain note] to this molecule and to [a related compound].",
             "\"molecule\"",
         ),
@@ -192,6 +206,6 @@ proptest! {
     fn no_digit_or_sign_passes(noise in "[a-z ]{0,6}[0-9%<>?!/_=+&#\u{200b}-\u{200f}α-ω][a-z ]{0,6}", place in 0..2_usize) {
         let mut parts = ["[Its ester] raises", "the probability"].map(str::to_owned);
         parts[place] += &format!(" {noise}");
-        prop_assert!(fact_check(&passages()[2..3], &parts.join(" ")).iter().any(|fault| matches!(fault, Fault::Invented(_))));
+        prop_assert!(fact_check(&passages()[3..4], &parts.join(" ")).iter().any(|fault| matches!(fault, Fault::Invented(_))));
     }
 }

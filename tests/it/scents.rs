@@ -158,7 +158,7 @@ fn every_draft_names_its_families_and_passes_the_fact_check() {
 fn the_last_sentence_differs_where_the_reliability_does() {
     for (label, verdict) in [
         ("sulfurous", "a good guide"),
-        ("musty", "a rough guide"),
+        ("musty", "a rough and partial guide"),
         ("walnut", "a tentative guide"),
     ] {
         assert_says(

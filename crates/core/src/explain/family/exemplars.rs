@@ -99,7 +99,9 @@ pub(super) fn choose(families: &mut [Family], evidence: &Evidence, index: usize)
                 - SHARED * f64::from(holders(row).count() > 1);
             ((census.is_predicted(row, index), is_fresh), merit)
         };
+        let has_names = held.iter().any(|&row| name(&members[row]).is_some());
         let examples = (held.iter())
+            .filter(|&&row| !has_names || name(&members[row]).is_some())
             .map(|&row| (&members[row], merit(row)))
             .sorted_by(|(_, a), (_, b)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)))
             .map(|(member, _)| member)

@@ -26,7 +26,7 @@ pub enum Membership {
         /// Known members that have the scent, the closest first.
         relatives: Vec<Molecule>,
     },
-    /// No family holds it, but it breaks only one condition of one.
+    /// No family holds it, but it is of the class of one, and breaks only one of its other conditions.
     NearMiss {
         /// That family.
         family: Family,
@@ -74,6 +74,7 @@ impl Membership {
         }
         for family in &families.list {
             if let Ok(failure) = family.rule.failures(molecule).into_iter().exactly_one()
+                && family.rule.has_class_of(molecule)
                 && examples(family)?
                     .iter()
                     .any(|it| it.similarity(molecule) >= NEAR)

@@ -62,6 +62,12 @@ impl Rule {
         nouns.min_by_key(|(_, it)| !it.adjective().is_empty())
     }
 
+    /// Whether `molecule` is of the class that its [noun](Self::noun) names.
+    pub(super) fn has_class_of(&self, molecule: &Molecule) -> bool {
+        self.head()
+            .is_none_or(|(_, head)| Reading::of(molecule).meets(head))
+    }
+
     /// The broad class of the molecules that it holds: "aldehydes".
     pub fn noun(&self) -> &'static str {
         self.head().map_or("compounds", |head| head.1.noun())

@@ -3,12 +3,14 @@
 //! It does not read English. A reply must have every slot of its passage, once and in order, and between
 //! them only words from a list that can state no fact: no number, no name, no denial, no other direction.
 
+mod shape;
 mod words;
 
 use itertools::Itertools;
 use regex::Regex;
 use sillage_base::suggest::excerpt;
 
+use self::shape::{has_loose_end, lacks_a_verb, turns_the_cause};
 use self::words::Vocabulary;
 use super::passage::{Passage, Slot};
 
@@ -52,9 +54,15 @@ pub enum Fault {
     /// A slot comes again.
     #[error("it repeats [{0}]")]
     Repeated(String),
-    /// A sentence has no slot, and so rests on no fact.
-    #[error("it has a sentence without a phrase in brackets")]
+    /// A sentence, or a clause at the end, has no slot, and so rests on no fact.
+    #[error("it has a sentence or a clause without a phrase in brackets")]
     Untied,
+    /// Slots stand together with nothing to say how they relate.
+    #[error("it has lost the words that link its phrases")]
+    Broken,
+    /// What raises or lowers the score is said to be raised or lowered.
+    #[error("it turns cause and effect around")]
+    Turned,
     /// It has a word that could state a fact.
     #[error("it brings in \"{0}\"")]
     Invented(String),
@@ -125,13 +133,9 @@ pub(super) fn reworded(passage: &Passage, reply: &str) -> Result<Passage, Vec<Fa
             .unsaid_in(&theirs)
             .map(|word| Fault::Unsaid(word.to_owned())),
     );
-    if links
-        .join("_")
-        .split_terminator('.')
-        .any(|sentence| !sentence.contains('_'))
-    {
-        faults.push(Fault::Untied);
-    }
+    faults.extend(has_loose_end(&links).then_some(Fault::Untied));
+    faults.extend(lacks_a_verb(&passage.links, &links).then_some(Fault::Broken));
+    faults.extend(turns_the_cause(&links).then_some(Fault::Turned));
     if words::of(&theirs).count() > 2 * words::of(&ours).count() + SPARE_WORDS {
         faults.push(Fault::TooLong);
     }

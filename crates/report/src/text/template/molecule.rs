@@ -20,8 +20,8 @@ pub(super) fn draft(evidence: &Evidence, style: &Style) -> Vec<Passage> {
     passages.extend(
         evidence
             .membership
-            .as_ref()
-            .map(|it| family(it, question, style.length)),
+            .iter()
+            .flat_map(|it| family(it, question, style.length)),
     );
     if let Some(lime) = &evidence.lime {
         passages.extend(reasons(lime, style));
@@ -104,7 +104,7 @@ fn opening(question: &Question) -> Passage {
     )
 }
 
-fn family(membership: &Membership, question: &Question, length: Length) -> Passage {
+fn family(membership: &Membership, question: &Question, length: Length) -> Vec<Passage> {
     let label = &question.output().label;
     let (handle, phrase) = match membership {
         Membership::Member { family, .. } => (
@@ -135,13 +135,14 @@ fn family(membership: &Membership, question: &Question, length: Length) -> Passa
         .map_or("The molecule is {}.", |_| "The molecule belongs to {}.");
     let passage = Passage::new(frame, [slot(handle, phrase)]);
     let relatives = membership.relatives().iter().map(name_or_smiles);
-    match list(relatives.take(length.findings()), "and") {
-        none if none.is_empty() => passage,
-        names => passage.then(
+    let names = list(relatives.take(length.findings()), "and");
+    let relatives = (!names.is_empty()).then(|| {
+        Passage::new(
             "Its relatives in that family include {}.",
             [slot("some known odorants", names)],
-        ),
-    }
+        )
+    });
+    [passage].into_iter().chain(relatives).collect()
 }
 
 fn reasons(lime: &Lime, style: &Style) -> Vec<Passage> {
@@ -149,7 +150,7 @@ fn reasons(lime: &Lime, style: &Style) -> Vec<Passage> {
     if lime.findings.is_empty() {
         let neighbors = counted(lime.neighbors, "neighbor");
         return vec![in_vain(format!(
-            "nothing significant in the molecule itself to explain this, among its {neighbors}"
+            "nothing significant in the molecule's own features (judged on {neighbors})"
         ))];
     }
     let thing = |finding: &Finding| {

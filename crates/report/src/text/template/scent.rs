@@ -14,6 +14,10 @@ const FEW_HITS: usize = 10;
 const MOST: f64 = 0.5;
 /// Below this precision, a family is only a tendency.
 const A_THIRD: f64 = 0.33;
+/// Below this coverage, most of the scent is unexplained.
+const A_QUARTER: f64 = 0.25;
+/// For a common note, a good family must also have it this many times as often as any molecule.
+const STRIKING: f64 = 2.5;
 
 pub(super) fn draft(scent: &Scent, style: &Style) -> Vec<Passage> {
     let mut passages = if scent.families.list.is_empty() {
@@ -219,23 +223,23 @@ fn reliability(scent: &Scent, audience: Audience) -> Passage {
             scent.label
         ),
     };
-    let (verdict, reason) = if families.held_out.hits < FEW_HITS {
-        (
-            "a tentative guide",
-            "very few molecules could be checked".to_owned(),
-        )
-    } else if precision < A_THIRD {
-        ("a rough guide", likelier)
-    } else if precision < MOST {
-        ("a fair guide", likelier)
-    } else if coverage < MOST {
-        ("a good but partial guide", likelier)
-    } else {
-        ("a good guide", likelier)
+    let quality = match precision {
+        MOST.. if lift >= STRIKING => "good",
+        A_THIRD.. => "fair",
+        _ => "rough",
+    };
+    let (verdict, reason) = match (families.held_out.hits, quality) {
+        (hits @ ..FEW_HITS, _) => (
+            "a tentative guide".to_owned(),
+            format!("only {hits} held-out molecules bear it out"),
+        ),
+        (_, "good") if coverage < MOST => ("a good but partial guide".to_owned(), likelier),
+        _ if coverage < A_QUARTER => (format!("a {quality} and partial guide"), likelier),
+        _ => (format!("a {quality} guide"), likelier),
     };
     let basis = if scent.recorded { "" } else { " to the model" };
     Passage::new(
         subject,
-        [slot(verdict, format!("{verdict}{basis} ({reason})"))],
+        [slot(&verdict, format!("{verdict}{basis} ({reason})"))],
     )
 }
