@@ -59,7 +59,7 @@ fn user_of(server: &Server) -> User {
         .with("SILLAGE_LLM_KEY", KEY)
 }
 
-/// The short summary of musk, which has two passages: its largest family, and how reliable that is.
+/// The short summary of musk, which has three passages: how much the families explain, the largest, and how reliable they are.
 fn musk(user: &User) -> Value {
     let run = user.run(&["scent", "musk", "--length", "short", "--format", "json"]);
     assert!(!format!("{run:?}").contains(KEY), "{run:?}");
@@ -74,7 +74,7 @@ fn assert_by_llm(summary: &Value) {
         "{summary}"
     );
     let text = summary["text"].as_str().unwrap();
-    assert_eq!(text.matches(FAITHFUL).count(), 2, "{text}");
+    assert_eq!(text.matches(FAITHFUL).count(), 3, "{text}");
     let template = musk(&User::new())["text"].as_str().unwrap().to_lowercase();
     assert_eq!(text.replace(FAITHFUL, "").to_lowercase(), template);
 }
@@ -98,7 +98,7 @@ fn a_faithful_text_is_shown_with_its_slots_filled_and_costs_nothing_twice() {
         "Written by: scribe",
     );
 
-    let [request, _] = &server.requests()[..] else {
+    let [request, _, _] = &server.requests()[..] else {
         panic!("the second run should use the cache")
     };
     assert_eq!(request.path, "/v1/chat/completions");
@@ -168,13 +168,21 @@ fn a_refused_passage_is_asked_for_again() {
 fn text_that_denies_drops_or_invents_is_never_shown() {
     for (old, new, because) in [
         ("account for", "never account for", "brings in \"never\""),
-        ("[macrocycles]", "them", "leaves out [macrocycles]"),
         (
-            "[macrocycles]",
-            "[macrocycles] and nitriles",
+            "[three structural families]",
+            "them",
+            "leaves out [three structural families]",
+        ),
+        (
+            "[three structural families]",
+            "[three structural families] and nitriles",
             "brings in \"nitriles\"",
         ),
-        ("[macrocycles]", "90 [macrocycles]", "brings in \"90\""),
+        (
+            "[three structural families]",
+            "90 [three structural families]",
+            "brings in \"90\"",
+        ),
     ] {
         let server =
             Server::new(move |request, _| completion(draft(request).replace(old, new), "stop"));
@@ -217,7 +225,7 @@ fn the_reply_is_found_wherever_a_server_puts_it() {
             )
         });
         assert_by_llm(&musk(&user_of(&server)));
-        assert_eq!(server.requests().len(), 2);
+        assert_eq!(server.requests().len(), 3);
     }
 }
 
@@ -249,7 +257,7 @@ fn the_temperature_is_a_setting_and_is_not_zero() {
     let user = user_of(&server);
     user.configure("llm_temperature = 0.25");
     musk(&user);
-    let sent = [0, 2].map(|place| body(&server.requests()[place])["temperature"].clone());
+    let sent = [0, 3].map(|place| body(&server.requests()[place])["temperature"].clone());
     assert_eq!(sent, [0.7, 0.25]);
 }
 
@@ -259,7 +267,7 @@ fn the_doctor_tries_the_server_only_if_asked_and_says_what_is_wrong() {
     let user = user_of(&server);
     user.run(&["doctor"]).ok();
     assert!(server.requests().is_empty());
-    for asked in [2, 4] {
+    for asked in [3, 6] {
         assert_says(
             &user.run(&["doctor", "--llm"]).ok(),
             "scribe wrote a text that passed",
@@ -329,7 +337,7 @@ fn the_key_is_in_no_message_and_goes_to_no_other_server() {
     let location = format!("Location: {}\r\n", other.url);
     let redirecting = Server::new(move |_, _| response(307, &location, ""));
     assert_by_template(&musk(&user_of(&redirecting)), "307");
-    assert_eq!(other.requests().len(), 2);
+    assert_eq!(other.requests().len(), 3);
 }
 
 #[test]
@@ -351,7 +359,7 @@ fn a_server_that_is_wrong_or_silent_is_named() {
 #[test]
 fn all_scents_resume_after_an_outage_which_is_met_only_once() {
     let server = Server::new(|request, count| match count {
-        2 => refusal(401, "", "expired"),
+        3 => refusal(401, "", "expired"),
         _ => says(request),
     });
     let user = user_of(&server);
@@ -362,7 +370,7 @@ fn all_scents_resume_after_an_outage_which_is_met_only_once() {
             .matches("Written by: scribe")
             .count()
     };
-    assert_eq!((by_llm(), server.requests().len()), (1, 3));
+    assert_eq!((by_llm(), server.requests().len()), (1, 4));
     assert_eq!(by_llm(), 3);
     let asked = server.requests().iter().map(draft).collect::<Vec<_>>();
     assert_eq!(asked.iter().filter(|it| it.contains("musk")).count(), 1);

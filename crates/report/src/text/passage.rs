@@ -34,7 +34,7 @@ pub(super) fn slot(handle: impl AsRef<str>, phrase: impl Into<String>) -> Slot {
     }
 }
 
-/// Sentences that pull in one direction. An LLM is asked for one passage at a time.
+/// A sentence or two that say one thing. An LLM is asked for one passage at a time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Passage {
     /// The words before each slot, and after the last.
@@ -59,15 +59,6 @@ impl Passage {
             links: vec![sentences],
             slots: Vec::new(),
         }
-    }
-
-    /// The same, followed by more.
-    pub(super) fn then(mut self, frame: &str, slots: impl IntoIterator<Item = Slot>) -> Self {
-        let mut more = Self::new(frame, slots);
-        more.links[0] = format!("{} {}", self.links.pop().unwrap_or_default(), more.links[0]);
-        self.links.extend(more.links);
-        self.slots.extend(more.slots);
-        self
     }
 
     /// Whether it has slots, and so is for an LLM to word.

@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::words;
 
-/// Whether a sentence has no slot, or a new clause starts after the last one.
+const BEING: [&str; 8] = ["is", "are", "was", "were", "be", "been", "get", "gets"];
+
+/// Whether a sentence has no slot, or a new clause starts after the last one, or the verb is left hanging.
 pub(super) fn has_loose_end(links: &[String]) -> bool {
     let end = links.last().map_or("", String::as_str);
     links
@@ -13,6 +15,9 @@ pub(super) fn has_loose_end(links: &[String]) -> bool {
         .split_terminator('.')
         .any(|sentence| !sentence.contains('_'))
         || end.contains([',', ';', ':'])
+        || words::of(end)
+            .last()
+            .is_some_and(|word| BEING.contains(&word))
         || words::of(end).any(|word| ["and", "which", "while"].contains(&word))
 }
 
@@ -25,16 +30,15 @@ pub(super) fn lacks_a_verb(ours: &[String], theirs: &[String]) -> bool {
         || total(theirs) < total(ours).min(2)
 }
 
-/// Whether a slot has become the object of a word of direction, as in "the score lowers […]" or "[…] is lowered".
+/// Whether a slot that acts is now acted on, as in "the score lowers […]", "[…] is lowered" or "[…] are distinct".
 pub(super) fn turns_the_cause(links: &[String]) -> bool {
     let [before, after] = links else { return false };
-    let is_directed = |link: &str| words::of(link).any(words::is_direction);
+    let is_directed = |link: &str| words::has_any(link, &["raises", "lowers"]);
     let is_agent = words::of(before)
         .last()
         .is_some_and(|word| ["by", "to", "with", "from"].contains(&word));
-    let is_passive = words::of(after)
-        .take(2)
-        .any(|word| ["is", "are", "was", "were", "be", "been", "get", "gets"].contains(&word));
-    is_directed(before) && !is_agent
+    let is_passive = words::of(after).take(2).any(|word| BEING.contains(&word));
+    is_passive && words::has_any(after, &["differs"])
+        || is_directed(before) && !is_agent
         || is_directed(after) && (is_passive || words::of(after).contains(&"by"))
 }

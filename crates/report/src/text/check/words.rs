@@ -30,11 +30,13 @@ pub(super) fn of(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
-/// Whether a word says that something goes up or down.
-pub(super) fn is_direction(word: &str) -> bool {
-    CLASSES
-        .get(&stem(word))
-        .is_some_and(|class| ["raises", "lowers"].contains(class))
+/// Whether a text has a word of one of `classes`.
+pub(super) fn has_any(text: &str, classes: &[&str]) -> bool {
+    of(text).any(|word| {
+        CLASSES
+            .get(&stem(word))
+            .is_some_and(|class| classes.contains(class))
+    })
 }
 
 /// What may be said in place of some words of ours.

@@ -16,9 +16,8 @@ plain linking words. Add no fact, name, number, cause, denial or opinion. Reply 
 /// Requests with good replies. Their notes and groups are unlike most real ones, so a copy of them stands out.
 const EXAMPLES: [[&str; 2]; 3] = [
     [
-        "Passage: [two structural families] account for [a share of the quince molecules]. One consists of [oximes]. The other consists of [carbonates].\n\
-         Keep: [two structural families], [a share of the quince molecules], [oximes], [carbonates]",
-        "[Two structural families] cover [a share of the quince molecules]. The note is found among [oximes], and it also appears in [carbonates].",
+        "Passage: This family consists of [oximes].\nKeep: [oximes]",
+        "The family is made up of [oximes].",
     ],
     [
         "Passage: The model gives [a quince note] to [a related compound].\nKeep: [a quince note], [a related compound]",

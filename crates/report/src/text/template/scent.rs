@@ -23,7 +23,7 @@ pub(super) fn draft(scent: &Scent, style: &Style) -> Vec<Passage> {
     let mut passages = if scent.families.list.is_empty() {
         without_families(scent, style.length)
     } else {
-        vec![families(scent, style.length)]
+        families(scent, style.length)
     };
     if style.length == Length::Long {
         passages.extend(
@@ -55,7 +55,8 @@ fn basis(scent: &Scent) -> String {
     )
 }
 
-fn families(scent: &Scent, length: Length) -> Passage {
+/// Each family has a passage of its own, so that an LLM cannot relate one to another.
+fn families(scent: &Scent, length: Length) -> Vec<Passage> {
     let all = &scent.families.list;
     let (count, frame) = match all.len() {
         1 => ("one structural family", "{} accounts for {}."),
@@ -80,14 +81,22 @@ fn families(scent: &Scent, length: Length) -> Passage {
         );
         slot(family.rule.noun(), phrase)
     };
-    let frames = match (all.len(), told) {
-        (1, _) => "It consists of {}.",
-        (_, 1) => "One of them consists of {}.",
-        (_, 2) => "One consists of {}. The other consists of {}.",
-        (_, 3) => "One consists of {}. Another consists of {}. There are also {}.",
-        _ => "One consists of {}. Another consists of {}. There are also {}, and {}.",
-    };
-    Passage::new(frame, [slot(count, count), share]).then(frames, all.iter().take(told).map(family))
+    let frames = [
+        if all.len() == 1 {
+            "This family consists of {}."
+        } else {
+            "One family consists of {}."
+        },
+        "Another family consists of {}.",
+        "The note is also found in {}.",
+        "It also appears in {}.",
+    ];
+    let each = frames.into_iter().zip(all).take(told);
+    let each = each.map(|(frame, it)| Passage::new(frame, [family(it)]));
+    [Passage::new(frame, [slot(count, count), share])]
+        .into_iter()
+        .chain(each)
+        .collect()
 }
 
 /// What the surrogate found is all that there is to say.
@@ -207,7 +216,7 @@ fn reliability(scent: &Scent, audience: Audience) -> Passage {
             );
         }
         1 => "This family is {}.",
-        _ => "Together, the families are {}.",
+        _ => "These families are {}.",
     };
     let lift = precision / families.prevalence.max(f64::EPSILON);
     let likelier = match audience {
