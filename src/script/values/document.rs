@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use rhai::{Dynamic, Map};
 use sillage_core::explain::{Contrast, Membership, Scent};
-use sillage_core::identity::name_or_smiles;
+
 use sillage_core::table::Table;
 use sillage_core::verbs::Explanation;
 use sillage_report::text::{Narrated, Subject, Summary};
@@ -87,7 +87,7 @@ impl Document {
             (
                 "relatives",
                 relatives
-                    .map(|it| name_or_smiles(it).to_owned())
+                    .map(|it| it.name.clone())
                     .collect_vec()
                     .to_script()?,
             ),

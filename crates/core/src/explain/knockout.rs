@@ -91,12 +91,7 @@ impl Lime {
                 });
             }
         }
-        for knockout in knockouts {
-            let is_weaker = |it: &Finding| it.effect.abs() < knockout.effect.abs();
-            let place = self.findings.iter().position(is_weaker);
-            self.findings
-                .insert(place.unwrap_or(self.findings.len()), knockout);
-        }
+        self.findings.extend(knockouts);
         Ok(self)
     }
 }

@@ -175,7 +175,8 @@ impl Lime {
         })
     }
 
-    /// The same without the absent features that say nothing about this molecule.
+    /// The same without the absent features that say nothing about this molecule. What it has comes first,
+    /// and the largest effect first.
     ///
     /// What it lacks is informative if it lacks a note and the feature would bring that, or if nothing that it
     /// has explains a note. `is_typical` says whether molecules with the note have a feature.
@@ -188,7 +189,11 @@ impl Lime {
         };
         self.findings
             .retain(|it| it.present || is_note && is_missed(it));
-        self.findings.sort_by_key(|it| !it.present);
+        self.findings.sort_by(|a, b| {
+            b.present
+                .cmp(&a.present)
+                .then(b.effect.abs().total_cmp(&a.effect.abs()))
+        });
         self
     }
 

@@ -125,11 +125,15 @@ pub(super) fn membership(membership: &Membership, question: &Question) -> Vec<Bl
                 counted(family.held_out.held, "held-out member")
             ),
         ),
-        ("relatives", relatives.iter().map(name_or_smiles).join(", ")),
+        ("relatives", relatives.iter().map(|it| &it.name).join(", ")),
     ]);
-    let kin = [molecule].into_iter().chain(relatives.iter().take(2));
-    let kin = kin
-        .map(|it| marked(family, it, name_or_smiles(it)))
+    let kin = relatives
+        .iter()
+        .take(2)
+        .filter_map(|it| Some(marked(family, &it.molecule().ok()?, &it.name)));
+    let kin = [marked(family, molecule, name_or_smiles(molecule))]
+        .into_iter()
+        .chain(kin)
         .collect();
     let plate = Picture::of_molecules(
         "The molecule and its relatives, with what the family's rule asks for marked",

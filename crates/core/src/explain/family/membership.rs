@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_chem::Molecule;
 
-use super::{Families, Family};
+use super::{Exemplar, Families, Family};
 use crate::data::odorants;
 use crate::explain::{ExplainError, Question};
 use crate::model::Model;
@@ -24,7 +24,7 @@ pub enum Membership {
         /// The family.
         family: Family,
         /// Known members that have the scent, the closest first.
-        relatives: Vec<Molecule>,
+        relatives: Vec<Exemplar>,
     },
     /// No family holds it, but it is of the class of one, and breaks only one of its other conditions.
     NearMiss {
@@ -50,23 +50,29 @@ impl Membership {
             family.examples.iter().map(|it| it.molecule()).collect()
         };
         if let Some(family) = families.holding(molecule) {
-            let known = odorants::molecules()
-                .iter()
-                .filter(|it| family.rule.holds(it));
-            let known = (examples(family)?.into_iter().chain(known.cloned()))
-                .filter(|it| it.outline() != molecule.outline() && molecule.similarity(it) >= KIN)
-                .unique_by(Molecule::outline)
-                .collect_vec();
+            let odorants = odorants::all().iter().zip(odorants::molecules());
+            let odorants = odorants
+                .filter(|(_, it)| family.rule.holds(it))
+                .map(|(odorant, it)| (odorant.name, it.clone()));
+            let names = family.examples.iter().map(|it| it.name.as_str());
+            let (names, known): (Vec<&str>, Vec<Molecule>) = (names
+                .zip(examples(family)?)
+                .chain(odorants))
+            .filter(|(_, it)| it.outline() != molecule.outline() && molecule.similarity(it) >= KIN)
+            .unique_by(|(_, it)| it.outline())
+            .unzip();
             let scores = model.score(&known, &job.quiet())?;
             let scores = scores.column(question.index);
             // A relative should be like the molecule, and smell clearly of the note.
             let highest = scores.fold(f64::EPSILON, |most, &score| most.max(score));
-            let merit =
-                |(it, score): &(Molecule, &f64)| molecule.similarity(it) + *score / highest / 2.0;
-            let relatives = (known.into_iter().zip(scores))
-                .filter(|&(_, &score)| question.output().accepts(score))
-                .sorted_by(|a, b| merit(b).total_cmp(&merit(a)))
-                .map(|(it, _)| it);
+            let merit = |row: usize| molecule.similarity(&known[row]) + scores[row] / highest / 2.0;
+            let relatives = (0..known.len())
+                .filter(|&row| question.output().accepts(scores[row]))
+                .sorted_by(|&a, &b| merit(b).total_cmp(&merit(a)))
+                .map(|row| Exemplar {
+                    name: names[row].to_owned(),
+                    smiles: known[row].smiles().to_owned(),
+                });
             return Ok(Some(Self::Member {
                 family: family.clone(),
                 relatives: relatives.take(MAX_RELATIVES).collect(),
@@ -95,7 +101,7 @@ impl Membership {
     }
 
     /// Its relatives in that family.
-    pub fn relatives(&self) -> &[Molecule] {
+    pub fn relatives(&self) -> &[Exemplar] {
         match self {
             Self::Member { relatives, .. } => relatives,
             _ => &[],

@@ -7,10 +7,12 @@ use rust_stemmers::{Algorithm, Stemmer};
 use sillage_chem::bundled_rows;
 
 /// The classes of the words that any passage may use.
-const FREE: [&str; 2] = ["plain", "predicts"];
+const FREE: [&str; 3] = ["plain", "one", "predicts"];
 /// The classes of which a reply must keep a word. Without one, a lowering would read as a raising,
-/// what would happen as what does, and a prediction as a fact.
-const NEEDED: [&str; 6] = ["raises", "lowers", "would", "predicts", "alike", "differs"];
+/// what would happen as what does, a prediction as a fact, and one family as the only one.
+const NEEDED: [&str; 8] = [
+    "one", "more", "raises", "lowers", "would", "predicts", "alike", "differs",
+];
 
 /// The class of each word, by its stem.
 static CLASSES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {

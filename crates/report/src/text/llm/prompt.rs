@@ -16,8 +16,8 @@ plain linking words. Add no fact, name, number, cause, denial or opinion. Reply 
 /// Requests with good replies. Their notes and groups are unlike most real ones, so a copy of them stands out.
 const EXAMPLES: [[&str; 2]; 3] = [
     [
-        "Passage: This family consists of [oximes].\nKeep: [oximes]",
-        "The family is made up of [oximes].",
+        "Passage: One family consists of [oximes].\nKeep: [oximes]",
+        "One family is made up of [oximes].",
     ],
     [
         "Passage: The model gives [a quince note] to [a related compound].\nKeep: [a quince note], [a related compound]",

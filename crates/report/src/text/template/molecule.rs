@@ -134,7 +134,7 @@ fn family(membership: &Membership, question: &Question, length: Length) -> Vec<P
         .family()
         .map_or("The molecule is {}.", |_| "The molecule belongs to {}.");
     let passage = Passage::new(frame, [slot(handle, phrase)]);
-    let relatives = membership.relatives().iter().map(name_or_smiles);
+    let relatives = membership.relatives().iter().map(|it| &it.name);
     let names = list(relatives.take(length.findings()), "and");
     let relatives = (!names.is_empty()).then(|| {
         Passage::new(
