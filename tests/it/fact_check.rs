@@ -152,7 +152,7 @@ fn a_reply_that_could_be_false_is_refused_with_the_cause() {
         ),
         (
             4,
-            "[Its benzene ring] lowers the score of the note of the scent of the odor of the aroma of the smell.",
+            "[Its benzene ring] lowers the score of the note of the scent of the odor of the aroma of the smell of the fragrance.",
             "too long",
         ),
         (

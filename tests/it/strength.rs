@@ -48,11 +48,9 @@ fn why_strength_gives_findings_shapley_values_and_changes_both_ways() {
     );
     assert!(others.clone().any(|other| other > score) && others.clone().any(|other| other < score));
     assert_eq!(why["shap"]["prediction"], score);
-    let findings = why["findings"].as_array().unwrap();
-    assert!(
-        !findings.is_empty() && findings.iter().all(|row| row["present"] == true),
-        "{findings:?}"
-    );
+    let (name, effect): (String, f64) =
+        value(r#"let first = why("geraniol", "strength").findings[0]; [first.name, first.effect]"#);
+    assert!(name.contains("alcohol") && effect < 0.0, "{name} {effect}");
     assert_says(
         why["text"].as_str().unwrap(),
         "eugenol has the strength grade",

@@ -90,7 +90,10 @@ impl Context {
             let edits = options.edits.unwrap_or(options.space.is_none());
             let space = match options.space {
                 Some(given) => given,
-                None if edits => &Space::sample(molecule, &neighbors, job)?.with_edits(job)?,
+                // A grade or an amount changes in small steps, which only the many mutants can resolve.
+                None if edits && question.output().is_yes_or_no() => {
+                    &Space::sample(molecule, &neighbors, job)?.with_edits(job)?
+                }
                 None => &Space::sample(molecule, &neighbors, job)?,
             };
             let fitting = LimeOptions {
