@@ -147,3 +147,8 @@ impl PartialEq for Question {
             && self.score() == other.score()
     }
 }
+
+/// Further digits are noise, and would double the size of the bundled explanations.
+fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4
+}

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use sillage_chem::Molecule;
 
 use self::trial::{Judged, Trial};
-use super::scent::rounded;
+use super::rounded;
 use crate::table::{Cell, Table};
 
 pub(super) use evidence::Evidence;

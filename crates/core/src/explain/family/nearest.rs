@@ -7,7 +7,7 @@ use sillage_learn::significance::proportions_z;
 use super::Evidence;
 use super::condition::{CONDITIONS, Condition};
 use super::trial::jaccard;
-use crate::explain::scent::rounded;
+use crate::explain::rounded;
 
 /// Two scents are neighbors only if the Jaccard index of their molecules reaches this.
 const LEAST_OVERLAP: f64 = 0.05;

@@ -8,11 +8,11 @@ use sillage_base::random::scatter;
 use sillage_chem::ChemError;
 use sillage_learn::regression::{Observation, Sample};
 
+use super::ScentFinding;
 use super::survey::{Site, Survey};
-use super::{ScentFinding, rounded};
 use crate::explain::features::Vocabulary;
 use crate::explain::surrogate::{Preferences, Surrogate, Term};
-use crate::explain::{FitMethod, LimeOptions};
+use crate::explain::{FitMethod, LimeOptions, rounded};
 use crate::model::Scale;
 
 /// What raises a scent is telling if this share of its molecules have it.

@@ -15,7 +15,7 @@ use sillage_base::Job;
 use self::survey::Survey;
 use super::family::{Evidence, Families, NearestScent};
 use super::population::{Census, Population};
-use super::{ExplainError, Feature, LimeOptions};
+use super::{ExplainError, Feature, LimeOptions, rounded};
 use crate::data::odorants;
 use crate::model::Model;
 use crate::neighbors::NeighborOptions;
@@ -187,9 +187,4 @@ impl Scent {
             self.findings.iter().map(row),
         )
     }
-}
-
-/// Further digits are noise, and would double the size of the bundled explanations.
-pub(super) fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4
 }

@@ -21,12 +21,12 @@ pub(super) fn has_loose_end(links: &[String]) -> bool {
         || words::of(end).any(|word| ["and", "which", "while"].contains(&word))
 }
 
-/// Whether two slots that our words relate within a sentence have none between them, or the reply is hardly a sentence.
+/// Whether two slots that our words relate have none between them, or the reply is hardly a sentence.
 pub(super) fn lacks_a_verb(ours: &[String], theirs: &[String]) -> bool {
     let count = |link: &String| words::of(link).filter(|&word| word != "and").count();
     let mut inner = ours.iter().zip(theirs).skip(1).rev().skip(1);
     let total = |links: &[String]| links.iter().map(count).sum::<usize>();
-    inner.any(|(ours, theirs)| !ours.contains('.') && count(ours) > 0 && count(theirs) == 0)
+    inner.any(|(ours, theirs)| count(ours) > 0 && count(theirs) == 0)
         || total(theirs) < total(ours).min(2)
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sillage_base::english::figure;
 use sillage_core::explain::{Attribution, Contribution, Players, Theme};
 
-use super::molecule::quantity;
+use super::outcome::quantity;
 use super::{in_vain, listed};
 use crate::text::Length;
 use crate::text::passage::{Passage, slot};

@@ -9,7 +9,7 @@ use sillage_core::model::Scale;
 use sillage_core::neighbors::Route;
 
 use super::in_vain;
-use super::molecule::{any_outcome, quantity, verdict};
+use super::outcome::{any_outcome, quantity, verdict};
 use crate::text::Length;
 use crate::text::passage::{Passage, Slot, slot};
 

@@ -4,6 +4,7 @@ mod attribution;
 mod change;
 mod contrast;
 mod molecule;
+mod outcome;
 mod scent;
 
 use itertools::Itertools;

@@ -4,9 +4,10 @@ use itertools::Itertools;
 use sillage_base::english::{against, counted, figure, list, percent, with_article};
 use sillage_core::explain::{FeatureKind, Finding, Lime, Membership, Question};
 use sillage_core::identity::name_or_smiles;
-use sillage_core::model::{ODORLESS, Output, Scale};
+use sillage_core::model::{ODORLESS, Output};
 
-use super::{attribution, change, in_vain, listed, note, precision};
+use super::outcome::{any_outcome, quantity, verdict};
+use super::{attribution, change, in_vain, listed, precision};
 use crate::text::passage::{Passage, slot};
 use crate::text::{Audience, Evidence, Length, Style};
 
@@ -34,33 +35,6 @@ pub(super) fn draft(evidence: &Evidence, style: &Style) -> Vec<Passage> {
     }
     passages.extend(skill(question.output(), style.audience));
     passages
-}
-
-pub(super) fn quantity(output: &Output) -> &'static str {
-    match output.scale {
-        Scale::Probability => "probability",
-        _ => "score",
-    }
-}
-
-/// The handle of whatever a molecule is given.
-pub(super) fn any_outcome(output: &Output) -> &'static str {
-    match output.scale {
-        Scale::Probability => "a certain note",
-        Scale::Grade => "a certain grade",
-        Scale::Number | Scale::Amount => "a certain score",
-    }
-}
-
-/// What a molecule has if it has the label, or if it has not: "a fruity note", "no fruity note".
-pub(super) fn verdict(output: &Output, holds: bool) -> String {
-    match (output.scale, output.label.as_str(), holds) {
-        (Scale::Number, _, true) => "a score that reaches the threshold".to_owned(),
-        (Scale::Number, _, false) => "a score under the threshold".to_owned(),
-        (_, label, true) => note(label),
-        (_, ODORLESS, false) => "an odor".to_owned(),
-        (_, label, false) => format!("no {label} note"),
-    }
 }
 
 fn opening(question: &Question) -> Passage {
