@@ -74,7 +74,10 @@ impl<'a> Census<'a> {
                 (members.collect(), vec![None; outputs.len()], &[])
             }
             Population::Labelled(data) => {
-                let is_split = data.train().is_ok();
+                let is_split = data
+                    .records()
+                    .iter()
+                    .any(|record| record.part != Part::Test);
                 let firsts = data.records().iter().unique_by(|record| &record.molecule);
                 let members = firsts
                     .map(|it| member(&it.molecule, &it.name, is_split && it.part == Part::Test))

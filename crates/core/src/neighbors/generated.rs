@@ -19,7 +19,7 @@ pub fn generated(count: usize, seed: u64, job: &Job) -> Result<Vec<Molecule>, Sp
     OutOfRange::check_count("the number of generated molecules", count, 0, MAX_MOLECULES)?;
     let bases = &odorants::all()[..count.min(odorants::all().len())];
     let stage = job.stage("Generating molecules", bases.len());
-    let mutants = |odorant: &odorants::Odorant| {
+    let mutants = |(odorant, molecule): (&odorants::Odorant, &Molecule)| {
         let options = NeighborOptions {
             samples: SAMPLES_FOR_ONE * count.div_ceil(bases.len()),
             mutations: 3,
@@ -27,16 +27,13 @@ pub fn generated(count: usize, seed: u64, job: &Job) -> Result<Vec<Molecule>, Sp
             ..NeighborOptions::default()
         };
         stage.advance(1)?;
-        Ok(Space::sample(
-            &Molecule::from_smiles(odorant.smiles)?,
-            &options,
-            &job.quiet(),
-        )?
-        .neighbors()
-        .to_vec())
+        Ok(Space::sample(molecule, &options, &job.quiet())?
+            .neighbors()
+            .to_vec())
     };
     let mutants: Vec<Vec<Molecule>> = bases
         .par_iter()
+        .zip(odorants::molecules())
         .map(mutants)
         .collect::<Result<_, SpaceError>>()?;
     let distinct = mutants.into_iter().flatten().unique();

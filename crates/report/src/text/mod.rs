@@ -16,8 +16,10 @@ use sillage_core::explain::{
 };
 use sillage_core::verbs::Explanation;
 
+use self::llm::LlmError;
+
 pub use check::{Fault, fact_check};
-pub use llm::{Llm, LlmError, Prompt};
+pub use llm::{Llm, Prompt};
 pub use passage::Passage;
 
 /// What [`Summary::writer`] is when no LLM took part.

@@ -104,8 +104,6 @@ pub struct Counterfactuals {
     pub neighbors: usize,
     /// The seed that drew them, if they were sampled.
     pub seed: Option<u64>,
-    /// Whether the user has picked among those that were found, so that a nearer one may be missing.
-    pub is_picked: bool,
 }
 
 impl Counterfactuals {
@@ -113,7 +111,7 @@ impl Counterfactuals {
     pub fn picked(&self, rows: &[usize]) -> Self {
         Self {
             found: rows.iter().map(|&row| self.found[row].clone()).collect(),
-            is_picked: self.is_picked || !rows.iter().copied().eq(0..self.found.len()),
+
             ..self.clone()
         }
     }

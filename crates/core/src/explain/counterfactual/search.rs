@@ -80,7 +80,7 @@ impl Counterfactuals {
             found: found.map(|it| it.counterfactual.clone()).collect(),
             neighbors: hunt.neighbors,
             seed: hunt.seed,
-            is_picked: false,
+
             question,
         })
     }

@@ -50,15 +50,18 @@ impl Membership {
             family.examples.iter().map(|it| it.molecule()).collect()
         };
         if let Some(family) = families.holding(molecule) {
+            let is_kin = |it: &Molecule| {
+                it.outline() != molecule.outline() && molecule.similarity(it) >= KIN
+            };
             let odorants = odorants::all().iter().zip(odorants::molecules());
             let odorants = odorants
-                .filter(|(_, it)| family.rule.holds(it))
+                .filter(|(_, it)| is_kin(it) && family.rule.holds(it))
                 .map(|(odorant, it)| (odorant.name, it.clone()));
             let names = family.examples.iter().map(|it| it.name.as_str());
             let (names, known): (Vec<&str>, Vec<Molecule>) = (names
                 .zip(examples(family)?)
+                .filter(|(_, it)| is_kin(it))
                 .chain(odorants))
-            .filter(|(_, it)| it.outline() != molecule.outline() && molecule.similarity(it) >= KIN)
             .unique_by(|(_, it)| it.outline())
             .unzip();
             let scores = model.score(&known, &job.quiet())?;

@@ -102,7 +102,7 @@ impl Families {
     pub(super) fn find(evidence: &Evidence, index: usize) -> Self {
         let (census, trial) = (evidence.census, Trial::new(evidence, index));
         let (mut list, mut unseen, mut scented) = (Vec::new(), Vec::new(), Vec::new());
-        let own = |rule: &[u16]| trial.held_by(rule).filter(|it| it.has_scent).collect_vec();
+
         let rules = evidence.rules(index, None).into_iter();
         for rule in rules.sorted_by_cached_key(|rule| Reverse(trial.support(rule))) {
             let is_new = || {
@@ -113,7 +113,7 @@ impl Families {
             };
             let held = trial.held_by(&rule).collect_vec();
             let predicted = held.iter().filter(|it| census.is_predicted(it.row, index));
-            let own = own(&rule);
+            let own = held.iter().copied().filter(|it| it.has_scent).collect_vec();
             list.push(Family {
                 molecules: own.len(),
                 recorded: census.is_recorded(index),

@@ -25,8 +25,7 @@ const MAX_NOTED: usize = 2;
 
 /// Why an LLM gave no text that can be shown. No message holds a key.
 #[derive(Clone, Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "each message says what its variant means")]
-pub enum LlmError {
+pub(super) enum LlmError {
     #[error("the LLM's URL is not like http://localhost:11434/v1")]
     Address,
     #[error("no answer came from the LLM at {server}: {cause}")]
