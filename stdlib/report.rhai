@@ -33,8 +33,8 @@ fn report(subject, path, options) {
 private fn profile(molecule, options) {
     let label = options.remove("label");
     let chosen = options.get("model");
-    let parts = [smell(molecule, #{ model: chosen }), why(molecule, label, options)];
-    if chosen == () && label != "strength" {
+    let parts = [smell(molecule, #{ model: chosen, dilution: options.get("dilution") }), why(molecule, label, options)];
+    if chosen == () && label != "strength" && !("dilution" in options) {
         parts.push(why(molecule, "strength", options));
     }
     document(#{}, parts)

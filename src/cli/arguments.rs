@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use sillage_core::data::{DataError, Level};
 use sillage_core::host::files::{self, FileError};
 use sillage_core::model::screen::{Filter, Shard};
 use sillage_core::table::number::Decimal;
@@ -89,6 +90,11 @@ pub enum Command {
     },
 }
 
+fn dilution(text: &str) -> Result<Level, DataError> {
+    let level = Level::of(&text.into()).unwrap_or_else(|| Level::Word(text.to_owned()));
+    level.dilution().map(|_| level)
+}
+
 #[derive(Debug, Args)]
 pub struct Predict {
     /// SMILES, SELFIES, names or CAS numbers
@@ -130,7 +136,10 @@ pub struct Predict {
     /// Take only the I-th of N equal runs of the rows, counted from 1. The outputs, end to end, are the whole
     #[arg(long, value_name = "I/N", conflicts_with = "molecules")]
     pub shard: Option<Shard>,
-    /// A bundled model's name, or a model file [default: scent, strength, volatility and tenacity]
+    /// Predict the intensity too, at this dilution: a fraction such as 0.001, or 0.1%
+    #[arg(long, value_name = "FRACTION", value_parser = dilution, allow_negative_numbers = true)]
+    pub dilution: Option<Level>,
+    /// A bundled model's name, or a model file [default: scent, strength, volatility, tenacity, hours and the thresholds]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
 }
@@ -139,9 +148,12 @@ pub struct Predict {
 pub struct Explain {
     /// A SMILES, a SELFIES, a name or a CAS number
     pub molecule: String,
-    /// The note to explain, or strength [default: the likeliest note]
+    /// The note to explain, or a number such as strength, intensity or air_threshold [default: the likeliest note]
     #[arg(long, value_name = "LABEL")]
     pub scent: Option<String>,
+    /// The dilution at which to explain the intensity
+    #[arg(long, value_name = "FRACTION", value_parser = dilution, allow_negative_numbers = true)]
+    pub dilution: Option<Level>,
     /// A bundled model's name, or a model file
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,

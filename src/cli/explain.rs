@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rhai::{Dynamic, Map};
 use sillage_core::Context;
 use sillage_core::identity::{identify, resolve};
-use sillage_core::model::Model;
+use sillage_core::model::{Model, Panel};
 use sillage_core::verbs::{ScentRequest, WhyOptions};
 use sillage_report::text::{Llm, Narrated, Style};
 
@@ -68,13 +68,25 @@ pub fn molecule(request: Explain, format: Format, context: &Context) -> Result<(
     if let Some(path) = request.report {
         let mut options = as_map(&style, request.model)?;
         options.extend(request.scent.map(|label| ("label".into(), label.into())));
+        options.extend(
+            request
+                .dilution
+                .map(|level| ("dilution".into(), level.to_string().into())),
+        );
         let arguments = vec![Dynamic::from(molecule), path.into(), options.into()];
         return Ok(session(context).value_of("report", arguments).map(drop)?);
     }
-    let model = request.model.map(|name| context.model(&name)).transpose()?;
+    let given = request
+        .model
+        .map(|name| Panel::new(vec![context.model(&name)?]))
+        .transpose()?;
+    let model = match &request.dilution {
+        Some(dilution) => Some(context.explained_at(given, request.scent.as_deref(), dilution)?),
+        None => given,
+    };
     let options = WhyOptions {
         label: request.scent.as_deref(),
-        model: model.as_deref().map(|model| model as &dyn Model),
+        model: model.as_ref().map(|model| model as &dyn Model),
         ..WhyOptions::default()
     };
     let llm = Llm::new(&context.settings);

@@ -31,6 +31,10 @@ pub fn run(request: Predict, format: Option<Format>, context: &Context) -> Resul
         Some(name) => Panel::new(vec![context.model(name)?])?,
         None => context.usual_models()?,
     };
+    let model = match &request.dilution {
+        Some(dilution) => &context.diluted(model, dilution)?,
+        None => model,
+    };
     let output = request.output.as_deref();
     let format = output.map_or(Ok(format.unwrap_or_default()), |output| {
         screening::format_of(output, format)

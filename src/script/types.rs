@@ -10,7 +10,7 @@ use sillage_core::explain::{Attribution, Contrast, Importance, Lime, Scent};
 use sillage_core::map::{Clustering, OdorMap};
 use sillage_core::model::Evaluation;
 use sillage_core::table::Table;
-use sillage_core::verbs::{Card, Smell};
+use sillage_core::verbs::{Card, Potency, Smell};
 use sillage_learn::tune::Study;
 use sillage_report::Block;
 use sillage_report::picture::Picture;
@@ -38,6 +38,7 @@ static TYPES: LazyLock<Vec<Type>> = LazyLock::new(|| {
         Type::new::<AnyModel>(),
         Type::new::<Smell>(),
         Type::new::<Card>(),
+        Type::new::<Potency>(),
         Type::new::<Evaluation>(),
         Type::new::<Lime>(),
         Type::new::<Attribution>(),

@@ -57,7 +57,7 @@ pub fn figure(number: f64) -> String {
 /// A positive number with two significant digits: "0.046", "1200" or "3.1e-5".
 pub fn significant(number: f64) -> String {
     let power = number.log10().floor();
-    if !(-4.0..4.0).contains(&power) {
+    if !(-4.0..7.0).contains(&power) {
         return format!("{number:.1e}");
     }
     let step = 10f64.powf(power - 1.0);

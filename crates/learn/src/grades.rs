@@ -152,6 +152,12 @@ pub struct NumberScores {
     pub cases: usize,
     /// The mean squared error of the scores as they are; nothing if the truth is in other units.
     pub mse: Option<f64>,
+    /// The share of the truth's variance that the scores explain; nothing for a grade.
+    #[serde(default)]
+    pub r2: Option<f64>,
+    /// The share of the true values that their 80% intervals hold, if the scores have any.
+    #[serde(default)]
+    pub coverage: Option<f64>,
     /// Pearson's correlation.
     pub pearson: Option<f64>,
     /// Spearman's correlation.
@@ -166,7 +172,10 @@ impl NumberScores {
         let squares = izip!(scores, truth)
             .map(|(a, b)| (a - b).powi(2))
             .collect_vec();
+        let variance = ndarray::aview1(truth).var(0.0);
         Self {
+            r2: (levels == 0 && variance > 0.0).then(|| 1.0 - mean(&squares) / variance),
+            coverage: None,
             cases: scores.len(),
             mse: Some(mean(&squares)),
             pearson: pearson(scores, truth),
@@ -189,10 +198,15 @@ impl NumberScores {
                 .into_iter()
                 .chain([("auroc", grades.auroc)])
         });
-        let mse = self.mse.map(|mse| ("mse", Some(mse)));
+        let known = |(name, figure): (&'static str, Option<f64>)| figure.map(|_| (name, figure));
         grades
-            .chain(mse)
+            .chain(known(("mse", self.mse)))
             .chain([("pearson", self.pearson), ("spearman", self.spearman)])
+            .chain(
+                [("r2", self.r2), ("coverage", self.coverage)]
+                    .into_iter()
+                    .filter_map(known),
+            )
             .collect()
     }
 }

@@ -3,7 +3,9 @@
 
 pub mod calibration;
 pub mod cluster;
+pub mod gaussian;
 pub mod grades;
+pub mod interval;
 pub mod linear;
 pub mod metrics;
 pub mod net;

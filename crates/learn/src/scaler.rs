@@ -6,7 +6,7 @@ use crate::metrics::{mean, quantile};
 
 /// A standardized value is held within this many standard deviations. Further out a linear model or
 /// a net would extrapolate from next to nothing.
-const REACH: f32 = 5.0;
+pub(crate) const REACH: f32 = 5.0;
 
 /// A column for each feature. The rows are the median, the mean, and one over the standard deviation.
 #[derive(Clone, Debug, PartialEq)]

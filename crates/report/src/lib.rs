@@ -2,6 +2,7 @@
 //!
 //! Each result is marked up once, as [`Block`]s, by its [`View`] in [`views`]. The formats come after that.
 
+mod amount;
 mod block;
 pub mod escape;
 mod grid;

@@ -87,8 +87,8 @@ impl Default for SplitOptions {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Likeness {
-    similarity: f64,
+pub struct Likeness {
+    pub similarity: f64,
 }
 
 impl Default for Likeness {
@@ -118,7 +118,8 @@ pub mod functions {
     ///   columns that say how a row was measured
     /// - `source` (none): the column that says who observed a row; a label that a source never uses is unknown there
     /// - `levels` (none): the names of the grades, from 0 up
-    /// - `unit` (none): the unit of the numbers
+    /// - `unit` (none): the unit of the numbers; a column of thresholds is converted from it to log10 ng/L or µg/kg
+    /// - `medium` (found): "air" or "water", for thresholds whose unit and rows do not say
     /// - `structures` ("corrected"): "published" keeps those of a public data set that are known to be wrong
     ///
     /// ```rhai,data

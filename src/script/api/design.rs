@@ -37,13 +37,13 @@ fn side_by_side(
     }
     let context = Runtime::of(call);
     let Labels { labels } = options.take()?;
-    let given = model::given(&mut options)?;
+    let (given, dilution) = (model::given(&mut options)?, model::dilution(&mut options)?);
     options.finish()?;
     let model = match given {
         None if labels.is_empty() => context.usual_models().or_throw()?.into(),
         given => chosen(given, &labels, &context)?,
     };
-    model.with(call, |model| {
+    model::diluted(model, dilution.as_ref(), &context)?.with(call, |model| {
         let comparison =
             Comparison::of(model, molecules, &labels, series, &context.job).or_throw()?;
         Ok(Listing::Comparison(comparison).into())
@@ -56,7 +56,7 @@ pub mod functions {
     /// stay: smiles, edits, each goal's score, held, confidence, similarity, name. It proposes only
     /// what the model knows the like of.
     ///
-    /// - `more` (none): the labels to raise; "strength", "tenacity" and "volatility" can be among them
+    /// - `more` (none): the labels to raise; a number such as "strength", "tenacity", "intensity" or "potency" can be among them
     /// - `less` (none): the labels to lower
     /// - `still` (none): the labels that must not fade; with only `avoid`, the smell as a whole is kept
     /// - `keep` (none): a SMARTS or a group, or an array of them, that must stay
@@ -65,6 +65,7 @@ pub mod functions {
     /// - `steps` (3): the most edits, up to 5
     /// - `count` (5): the most molecules to give
     /// - `elements` (["C", "N", "O", "S"]): the elements that an edit may add
+    /// - `dilution` (0.001): the dilution at which "intensity" is a goal
     /// - `model` (the bundled ones that have the labels): a model, or its name or path
     ///
     /// ```rhai
@@ -75,6 +76,7 @@ pub mod functions {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
         let (brief, given): (DesignOptions, _) = (options.take()?, model::given(&mut options)?);
+        let dilution = model::dilution(&mut options)?;
         options.finish()?;
         let molecule = arguments::molecule(&molecule)?;
         let model = chosen(
@@ -82,7 +84,7 @@ pub mod functions {
             &[&brief.more[..], &brief.less, &brief.still].concat(),
             &context,
         )?;
-        model.with(&call, |model| {
+        model::diluted(model, dilution.as_ref(), &context)?.with(&call, |model| {
             let design = Design::search(model, &molecule, &brief, &context.job).or_throw()?;
             Ok(Listing::Design(design).into())
         })
@@ -128,6 +130,7 @@ pub mod functions {
     /// Two molecules, or an array of them, side by side, as a Table that `plot` takes too.
     ///
     /// - `labels` (the five likeliest notes, and the numbers): what to compare
+    /// - `dilution` (none): the dilution at which to compare the intensity too
     /// - `model` (those of `smell`): a model, or its name or path
     ///
     /// ```rhai

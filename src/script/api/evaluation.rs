@@ -114,6 +114,7 @@ pub mod functions {
                     FoldOptions {
                         folds: Some(2),
                         repeats: 5,
+                        ..FoldOptions::default()
                     },
                     &context.job,
                 )

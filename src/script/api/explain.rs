@@ -219,7 +219,8 @@ pub mod functions {
     ///
     /// - `edits` (true, unless a method, a space or a library is given): whether to try edits first
     /// - `count` (3): the most to give in each direction, up to 100
-    /// - `direction` ("either"): "up" or "stronger"; "down" or "weaker"
+    /// - `direction` ("either"): "up", "down", "stronger" or "weaker"; a stronger molecule has a lower threshold
+    /// - `by` (a clear change): the least change of a grade or an amount; for a threshold, 1 is ten times
     /// - `space` (sampled): molecules already made, to search instead
     ///
     /// ```rhai

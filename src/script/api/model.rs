@@ -6,6 +6,7 @@ use rhai::{Array, FnPtr, Map};
 use serde::{Deserialize, Serialize};
 use sillage_base::Job;
 use sillage_chem::Molecule;
+use sillage_core::Context;
 use sillage_core::data::Level;
 use sillage_core::model::{self, Output, Panel, bundled};
 use sillage_core::verbs::Smell;
@@ -38,6 +39,37 @@ pub fn given(options: &mut Options) -> Outcome<Option<AnyModel>> {
     given.as_ref().map(AnyModel::of).transpose()
 }
 
+fn level(value: &Dynamic) -> Outcome<Level> {
+    Level::of(&export::cell(value)?)
+        .map_or_else(|| fail("a condition needs a level, such as 0.001"), Ok)
+}
+
+/// The option `dilution`, if it is there and is not ().
+pub fn dilution(options: &mut Options) -> Outcome<Option<Level>> {
+    let given = options
+        .take_value("dilution")
+        .filter(|given| !given.is_unit());
+    given.as_ref().map(level).transpose()
+}
+
+/// The trained models of a model that is asked for at some conditions.
+pub fn conditioned(model: &AnyModel) -> Outcome<Panel> {
+    model
+        .panel()
+        .map_or_else(|| fail("only a trained model has conditions"), Ok)
+}
+
+/// `model` at a dilution, if one is given.
+pub fn diluted(model: AnyModel, dilution: Option<&Level>, context: &Context) -> Outcome<AnyModel> {
+    match dilution {
+        Some(dilution) => Ok(context
+            .diluted(&conditioned(&model)?, dilution)
+            .or_throw()?
+            .into()),
+        None => Ok(model),
+    }
+}
+
 impl AnyModel {
     /// A model, or the one that a name, a path or an array of those stands for.
     pub fn of(value: &Dynamic) -> Outcome<Self> {
@@ -57,8 +89,8 @@ impl AnyModel {
 
 #[export_module]
 pub mod functions {
-    /// A bundled model by its name ("scent", "strength", "volatility" or "tenacity"), or a saved one by its
-    /// path. "perfumery" is "scent" with only the 138 labels of GS-LF.
+    /// A bundled model by its name ("scent", "strength", "volatility", "tenacity", "hours", "air_threshold",
+    /// "water_threshold", "intensity" or "curve"), or a saved one by its path. "perfumery" is "scent" with only the 138 labels of GS-LF.
     ///
     /// ```rhai
     /// model("scent").predict("vanillin")["vanilla"]
@@ -85,7 +117,7 @@ pub mod functions {
         Ok(Runtime::of(&call).model_for(&labels).or_throw()?.into())
     }
 
-    /// The bundled models that `smell` uses, side by side: scent, strength, volatility and tenacity.
+    /// The bundled models that `smell` uses, side by side: scent, strength, volatility, tenacity, hours and the two thresholds.
     ///
     /// ```rhai
     /// model().predict(["limonene", "vanillin"]).select(["smiles", "tenacity"])
@@ -149,6 +181,21 @@ pub mod functions {
         })
     }
 
+    /// Saves a model that was trained with `auxiliary` data as two files: itself, and beside it what it learned
+    /// from that data. Models with the same auxiliary data and seed can share the second file, as the bundled ones do.
+    ///
+    /// ```rhai
+    /// model("hours").save_apart("hours.safetensors", "estimator.safetensors");
+    /// model("hours.safetensors").predict("coumarin").hours
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn save_apart(model: AnyModel, path: &str, estimator: &str) -> Outcome<()> {
+        match model.trained() {
+            Some(model) => model.save_apart(path.as_ref(), estimator).or_throw(),
+            None => fail("only one trained model can be saved as a file"),
+        }
+    }
+
     /// The same model at other conditions, such as another dilution, if it learned from data that has them.
     /// Every explainer works on it.
     ///
@@ -162,22 +209,11 @@ pub mod functions {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn at(model: AnyModel, conditions: Map) -> Outcome<AnyModel> {
-        let Some(model) = model.trained() else {
-            return fail("only one trained model has conditions");
-        };
-        let level = |value: &Dynamic| {
-            Level::of(&export::cell(value)?)
-                .map_or_else(|| fail("a condition needs a level, such as 0.001"), Ok)
-        };
         let levels = conditions
             .iter()
             .map(|(name, value)| Ok((name.as_str(), level(value)?)));
-        Ok(AnyModel::Trained(
-            model
-                .at(&levels.collect::<Outcome<Vec<_>>>()?)
-                .or_throw()?
-                .into(),
-        ))
+        let levels = levels.collect::<Outcome<Vec<_>>>()?;
+        Ok(conditioned(&model)?.at(&levels).or_throw()?.into())
     }
 
     /// A model's Prediction for a molecule. For an array, a data set or a Table with a `smiles`

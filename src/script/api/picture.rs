@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sillage_core::explain::{Attribution, Importance, Lime, Scent};
 use sillage_core::model::Evaluation;
 use sillage_core::table::Cell;
-use sillage_core::verbs::Smell;
+use sillage_core::verbs::{Potency, Smell};
 use sillage_learn::OutOfRange;
 use sillage_learn::tune::Study;
 use sillage_report::picture::{Drawing, MAX_DRAWINGS, Picture, Plot, Series};
@@ -127,6 +127,27 @@ fn distributions(
     ))
 }
 
+/// A Potency, an array of them, or the Table that `potency` gives.
+fn potencies(value: &Dynamic) -> Option<Vec<Potency>> {
+    let one = |value: &Dynamic| Some(value.read_lock::<Potency>()?.clone());
+    let array = || {
+        value
+            .read_lock::<rhai::Array>()
+            .filter(|all| !all.is_empty())?
+            .iter()
+            .map(one)
+            .collect()
+    };
+    let listed = || match &*AnyTable::listing(value)? {
+        Listing::Potencies(all) => Some(all.clone()),
+        _ => None,
+    };
+    one(value)
+        .map(|only| vec![only])
+        .or_else(array)
+        .or_else(listed)
+}
+
 fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
     let advice = "these Shapley values belong to features: `plot` them, or ask `shap` for #{ players: \"fragments\" }";
     let lime = || Some(Ok(illustrate::painted(&*value.read_lock::<Lime>()?)));
@@ -209,7 +230,8 @@ pub mod functions {
         Ok(Picture::of_molecules("", drawings.collect()))
     }
 
-    /// The plot of a result: a Prediction's scent profile; the t-statistics of a LIME fit or a Scent; a
+    /// The plot of a result: a Prediction's scent profile; the curves of one Potency or several;
+    /// the t-statistics of a LIME fit or a Scent; a
     /// waterfall of Shapley values; a summary of Importance; a comparison, a series or a Study; an
     /// Evaluation's confusion matrix; or the
     /// training curves of a Model whose nets were just trained.
@@ -224,6 +246,16 @@ pub mod functions {
             plot: impl Fn(&T) -> P,
         ) -> Option<P> {
             result.read_lock::<T>().map(|value| plot(&value))
+        }
+        if let Some(all) = potencies(&result) {
+            OutOfRange::check_count(
+                "the number of curves in a plot",
+                all.len(),
+                1,
+                views::potency::MAX_CURVES,
+            )
+            .or_throw()?;
+            return Ok(views::potency::plot(&all));
         }
         let or = |advice: &'static str| {
             move |picture: Option<Picture>| picture.map_or_else(|| fail(advice), Ok)

@@ -6,9 +6,11 @@ use rhai::plugin::*;
 use rhai::{Array, Map};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sillage_base::Job;
+
 use sillage_core::data::Dataset;
-use sillage_core::model::{Evaluation, Learner, LearnerKind, Part, Recipe, Student, bundled};
+use sillage_core::model::{
+    Evaluation, FoldOptions, Learner, LearnerKind, Part, Recipe, Student, bundled,
+};
 use sillage_core::{Context, neighbors};
 
 use crate::script::options::Options;
@@ -41,11 +43,16 @@ fn part(options: &mut Options) -> Outcome<Part> {
 }
 
 /// An option outside the array of learners is for each of them that has such an option.
-pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recipe> {
+pub fn recipe(options: &mut Options, data: &Dataset, context: &Context) -> Outcome<Recipe> {
+    let job = &context.job;
     #[derive(Default, Serialize, Deserialize)]
     struct Overall {
         seed: u64,
         source_weights: BTreeMap<String, f32>,
+        curve: Option<bool>,
+        scale: Option<f64>,
+        leeway: Option<f64>,
+        estimates: Vec<String>,
     }
     #[derive(Default, Serialize, Deserialize)]
     struct Starting {
@@ -97,7 +104,27 @@ pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recip
     let Overall {
         seed,
         source_weights,
+        curve,
+        scale,
+        leeway,
+        estimates,
     } = options.take()?;
+    let auxiliary = options
+        .take_value("auxiliary")
+        .filter(|given| !given.is_unit());
+    let auxiliary = auxiliary
+        .map(|given| {
+            given
+                .try_cast_result::<Array>()
+                .unwrap_or_else(|one| vec![one])
+        })
+        .unwrap_or_default();
+    let read =
+        |one: &Dynamic| super::data::read(one, &mut Options::new(Map::new(), context), context);
+    let auxiliary_data = auxiliary
+        .iter()
+        .map(read)
+        .collect::<Outcome<Vec<Dataset>>>()?;
     let student = match options.take_value("student").map(Dynamic::try_cast::<Map>) {
         None => (distill > 0).then(Student::default),
         Some(Some(own)) if distill > 0 => Some(options.apart(own)?),
@@ -119,6 +146,16 @@ pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recip
         relatives: neighbors::relatives(&data.distinct_molecules(), distill, seed, job)
             .or_throw()?,
         conditions: Vec::new(),
+        curve,
+        scale,
+        leeway,
+        estimates,
+        auxiliary: auxiliary_data
+            .iter()
+            .map(|set| set.name().to_owned())
+            .collect(),
+        auxiliary_data,
+        estimator: None,
         unlabelled: neighbors::generated(pretrain, seed, job).or_throw()?,
     })
 }
@@ -126,7 +163,7 @@ pub fn recipe(options: &mut Options, data: &Dataset, job: &Job) -> Outcome<Recip
 /// A recipe of all of `options`.
 pub fn recipe_of(options: Map, data: &Dataset, context: &Context) -> Outcome<Recipe> {
     let mut options = Options::new(options, context);
-    let recipe = recipe(&mut options, data, &context.job)?;
+    let recipe = recipe(&mut options, data, &context)?;
     options.finish().map(|()| recipe)
 }
 
@@ -141,19 +178,27 @@ pub mod functions {
     /// - `distill` (0): the number of generated molecules on which one quick graph net learns the answers of
     ///   the learners, and then takes their place
     /// - `student` (none): a map of that net's own options, such as `width`, `epochs` or `members`
+    /// - `auxiliary` (none): other data sets of numbers, or their names; estimates of their numbers become features
+    /// - `estimates` (all): the names of the numbers among those that the learners read
+    /// - `curve` (true for an `intensity` at several doses): whether to learn a number as a curve that always rises
+    ///   with the column `dilution` or `concentration`
+    /// - `scale` (found): the top of the scale of that curve's ratings, such as 9
     /// - `learner` ("gnn" for labels, else "forest"): or "linear", "logistic", "extra_trees", "boosting",
-    ///   "mlp", "coral",  "dmpnn" or "paper_gnn"; or an array of names, or of maps of these options, to be
+    ///   "gaussian_process", "mlp", "coral", "dmpnn" or "paper_gnn"; or an array of names, or of maps of these options, to be
     ///   averaged
     /// - `encoder` ("descriptors", or "graph" for a graph net): or "morgan", "maccs", "rdkit", "torsions"
     ///   or "atom_pairs"; or an array of them, to be joined
     /// - `columns` (none): columns of the data that are features too; "emb*" is all that start so
     /// - `approach` ("direct"): "two_step" learns first whether a grade is above 0, and then which it is
     /// - `class_weights` ("auto"): "balanced", "none" or an array; "auto" balances grades only
+    /// - `leeway` (none): by how much of a grade, up to 0.5, a score may fall short of the top grade and still get it
     /// - `source_weights` (1 each): a map of how much each source of the data counts
     /// - `min_positives` (5): a label that fewer molecules have is too rare to learn, and is left out
     /// - `weight` (1): a learner's say in an ensemble
     /// - `seed` (0): the seed of the learners and the folds
     /// - `folds` (the data set's own, or 5): the number of folds to make
+    /// - `similarity` (0.8): molecules this similar share a fold; 0.5 keeps close analogs together too, and 1 only stereoisomers
+    /// - `landmarks` (1000): the most training molecules that a Gaussian process compares a new one with
     /// - `l2` (30; boosting 1): for "linear", "logistic" and "boosting", the penalty on squared weights
     /// - `trees` (200; boosting 300): the number of trees
     /// - `depth` (any; boosting 5): the most splits above a leaf
@@ -180,14 +225,26 @@ pub mod functions {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
         let data = super::super::data::read(&data, &mut options, &context)?;
-        let recipe = recipe(&mut options, &data, &context.job)?;
+        let recipe = recipe(&mut options, &data, &context)?;
+        let similarity = options.take::<super::super::data::Likeness>()?.similarity;
         let folds = options
             .take_value("folds")
             .map(|folds| super::super::arguments::count(&folds))
             .transpose()?;
         options.finish()?;
         Ok(AnyModel::Trained(
-            recipe.train(&data, folds, &context.job).or_throw()?.into(),
+            recipe
+                .train(
+                    &data,
+                    FoldOptions {
+                        folds,
+                        repeats: 1,
+                        similarity,
+                    },
+                    &context.job,
+                )
+                .or_throw()?
+                .into(),
         ))
     }
 
@@ -209,7 +266,7 @@ pub mod functions {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
         let data = super::super::data::read(&data, &mut options, &context)?;
-        let (folding, recipe) = (options.take()?, recipe(&mut options, &data, &context.job)?);
+        let (folding, recipe) = (options.take()?, recipe(&mut options, &data, &context)?);
         options.finish()?;
         recipe
             .cross_validate(&data, folding, &context.job)

@@ -29,7 +29,8 @@ pub mod functions {
     /// it shows first what they record of it. It is a Prediction: see help("Prediction"). For an array or a
     /// Table of molecules it shows the leading notes of each, and is a Table with a column for each label.
     ///
-    /// - `model` (scent, strength, volatility and tenacity): a model, or its name or path, such as "perfumery"
+    /// - `dilution` (none): a fraction such as 0.001, or "0.1%", at which to predict the `intensity` too
+    /// - `model` (those of `model()`): a model, or its name or path, such as "perfumery"
     ///
     /// ```rhai
     /// smell("vanillin")
@@ -38,11 +39,11 @@ pub mod functions {
     pub fn smell(call: NativeCallContext, molecule: Dynamic, options: Map) -> Outcome<Dynamic> {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
-        let given = model::given(&mut options)?;
+        let (given, dilution) = (model::given(&mut options)?, model::dilution(&mut options)?);
         options.finish()?;
+        let model = given.map_or_else(|| context.usual_models().map(Into::into).or_throw(), Ok)?;
+        let model = model::diluted(model, dilution.as_ref(), &context)?;
         if arguments::size(&molecule).is_some() || molecule.is_map() {
-            let model =
-                given.map_or_else(|| context.usual_models().map(Into::into).or_throw(), Ok)?;
             let Some(molecules) =
                 arguments::molecules(&molecule, &context.job)?.filter(|all| !all.is_empty())
             else {
@@ -58,10 +59,32 @@ pub mod functions {
             return AnyTable::from(Listing::Smells(smells.collect())).to_script();
         }
         let material = arguments::material(&molecule)?;
-        let smell = with_any(given, &call, |model| {
-            context.smell(&material.molecule, model).or_throw()
+        let smell = model.with(&call, |model| {
+            context.smell(&material.molecule, Some(model)).or_throw()
         })?;
         smell.read_as(material.read_as).to_script()
+    }
+
+    /// How little of a molecule can be smelled: its detection thresholds in air, in ng/L, and in water, in µg/kg,
+    /// and its curve of intensity against concentration, which `plot` draws. A measured value comes first, with its
+    /// source, and a predicted one has an 80% interval. See help("Potency"). For an array or a Table of molecules it is a
+    /// Table, whose `plot` compares the curves.
+    ///
+    /// ```rhai
+    /// plot(potency(["linalool", "vanillin"]));
+    /// potency("linalool")
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn potency(call: NativeCallContext, molecule: Dynamic) -> Outcome<Dynamic> {
+        let context = Runtime::of(&call);
+        if let Some(molecules) = arguments::molecules(&molecule, &context.job)? {
+            return AnyTable::from(Listing::Potencies(context.potency(&molecules).or_throw()?))
+                .to_script();
+        }
+        let material = arguments::material(&molecule)?;
+        let mut potency = context.potency(&[material.molecule]).or_throw()?.remove(0);
+        potency.smell.read_as = material.read_as;
+        potency.to_script()
     }
 
     /// A material's card: its names, CAS numbers, formula and weight; what the data sets record of it and of
@@ -79,7 +102,8 @@ pub mod functions {
 
     /// Why a molecule has a note, or has not: its family, the groups that move its probability, the nearest
     /// molecules across the threshold, and a few sentences. Without a label, it explains the likeliest
-    /// note. For "strength" it adds Shapley values, and finds stronger and weaker molecules. The result
+    /// note. For a number, such as "strength", "intensity", "air_threshold" or
+    /// "water_threshold", it adds Shapley values, and finds stronger and weaker molecules. The result
     /// has the fields `molecule`, `label`, `score`, `findings`, `counterfactuals`, `text`, `writer` and
     /// `note`; for a note also `probability`, `threshold`, `present`, `family` and `relatives`, and otherwise `grade` and `shap`.
     /// It takes the options of `neighbors` and `summarize`, and:
@@ -89,6 +113,8 @@ pub mod functions {
     /// - `distinct` (2000, or all if `samples` is given): the most distinct mutants to examine
     /// - `scent` (the bundled one, for the bundled model): an explained scent, among whose families to place it
     /// - `count` (3): the most counterfactuals in each direction
+    /// - `direction`, `by`: as for `counterfactuals`
+    /// - `dilution` (0.001): the dilution at which "intensity" is explained
     ///
     /// ```rhai
     /// why("ethyl benzoate", "fruity")
@@ -111,6 +137,18 @@ pub mod functions {
             options.take()?,
             options.take()?,
         );
+        let given = match model::dilution(&mut options)? {
+            Some(dilution) => {
+                let given = given.as_ref().map(model::conditioned).transpose()?;
+                Some(
+                    context
+                        .explained_at(given, label.as_deref(), &dilution)
+                        .or_throw()?
+                        .into(),
+                )
+            }
+            None => given,
+        };
         let (counterfactuals, style): (CounterfactualOptions, Style) =
             (options.take()?, options.take()?);
         let scent = options.take_value("scent").map(|given| {

@@ -59,6 +59,16 @@ impl Value for Evaluation {
                 |e: &Self| e.figures.figure("mse"),
             ),
             field(
+                "r2",
+                "the share of an amount's variance that is explained",
+                |e: &Self| e.figures.figure("r2"),
+            ),
+            field(
+                "coverage",
+                "out of fold, the share of an amount's true values that their 80% intervals hold",
+                |e: &Self| e.figures.figure("coverage"),
+            ),
+            field(
                 "pearson",
                 "Pearson's correlation of a number",
                 |e: &Self| e.figures.figure("pearson"),

@@ -4,7 +4,7 @@ use sillage_core::design::{Alikes, Comparison, Design};
 use sillage_core::explain::Counterfactuals;
 use sillage_core::neighbors::Space;
 use sillage_core::table::Table;
-use sillage_core::verbs::Smell;
+use sillage_core::verbs::{Potency, Smell};
 use sillage_report::{Block, View};
 
 /// A result that has a row for each of its molecules.
@@ -17,6 +17,7 @@ pub enum Listing {
     Comparison(Comparison),
     /// At least one.
     Smells(Vec<Smell>),
+    Potencies(Vec<Potency>),
 }
 
 fn pick<T: Clone>(items: &[T], rows: &[usize]) -> Vec<T> {
@@ -32,6 +33,7 @@ impl Listing {
             Self::Alikes(alikes) => alikes.table(),
             Self::Comparison(comparison) => comparison.table(),
             Self::Smells(all) => super::prediction::smells(all),
+            Self::Potencies(all) => super::potency::table(all),
         }
     }
 
@@ -44,6 +46,7 @@ impl Listing {
             Self::Alikes(alikes) => Some(alikes.blocks()),
             Self::Comparison(comparison) => Some(comparison.blocks()),
             Self::Smells(all) => Some(all.blocks()),
+            Self::Potencies(all) => Some(all.blocks()),
         }
     }
 
@@ -55,6 +58,7 @@ impl Listing {
             Self::Neighbors(_) => return None,
             Self::Counterfactuals(all) => Self::Counterfactuals(all.picked(rows)),
             Self::Smells(all) => Self::Smells(pick(all, rows)),
+            Self::Potencies(all) => Self::Potencies(pick(all, rows)),
             Self::Design(all) => Self::Design(Design {
                 proposals: pick(&all.proposals, rows),
                 ..all.clone()

@@ -9,6 +9,7 @@ mod listing;
 mod map;
 mod model;
 mod picture;
+mod potency;
 mod prediction;
 mod scent;
 mod shap;

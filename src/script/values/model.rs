@@ -39,6 +39,15 @@ impl AnyModel {
         }
     }
 
+    /// Its trained models; nothing for a closure.
+    pub fn panel(&self) -> Option<Panel> {
+        match self {
+            Self::Trained(model) => Panel::new(vec![model.clone()]).ok(),
+            Self::Panel(panel) => Some((**panel).clone()),
+            Self::Closure(..) => None,
+        }
+    }
+
     pub fn outputs(&self) -> &[Output] {
         match self {
             Self::Trained(model) => model.outputs(),

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use sillage_chem::Molecule;
 use sillage_core::data::public::known::{self, Relation};
+use sillage_core::data::public::physical::HOURS;
+use sillage_core::data::public::potency::INTENSITY;
 use sillage_core::identity::{cas_of, name_of, registry};
 use sillage_core::model::{Output, Prediction, bundled};
 use sillage_core::table::{Cell, Table, distinct_names};
@@ -88,8 +90,44 @@ impl Value for Smell {
                 "tenacity",
                 "\"top\", \"heart\" or \"base\", if the model has that label",
                 |Self { prediction: p, .. }: &Self| {
-                    let index = p.find_own("tenacity")?;
+                    let index = p.find_own(bundled::TENACITY)?;
                     p.outputs[index].level(p.scores[index]).map(str::to_owned)
+                },
+            ),
+            field(
+                "hours",
+                "the predicted hours that it lasts on a blotter, if the model has that label",
+                |Self { prediction: p, .. }: &Self| {
+                    p.find_own(HOURS).map(|index| 10f64.powf(p.scores[index]))
+                },
+            ),
+            field(
+                "intensity",
+                "the predicted intensity from 0 to 100, if a dilution was given",
+                |Self { prediction: p, .. }: &Self| {
+                    p.find_own(INTENSITY).map(|index| p.scores[index])
+                },
+            ),
+            field(
+                "intervals",
+                "for each amount that has one, the ends of the 80% interval of its score",
+                |Self { prediction: p, .. }: &Self| {
+                    p.numbers()
+                        .filter_map(|(output, _)| {
+                            Some((output.label.clone(), p.interval(output)?.to_vec()))
+                        })
+                        .collect::<serde_json::Value>()
+                },
+            ),
+            field(
+                "units",
+                "the unit of each score that has one, such as \"log10 ng/L\"",
+                |Self { prediction: p, .. }: &Self| {
+                    p.numbers()
+                        .filter_map(|(output, _)| {
+                            Some((output.label.clone(), output.unit.clone()?))
+                        })
+                        .collect::<serde_json::Value>()
                 },
             ),
             field("recorded", RECORDED, |smell: &Self| {

@@ -11,7 +11,33 @@ use crate::table::Cell;
 use crate::table::number::{is_missing, number_in};
 
 /// A column of one of these names is a condition if the rows of some molecule differ in it.
-pub(super) const USUAL: [&str; 4] = ["dilution", "concentration", "medium", "solvent"];
+const USUAL: [&str; 4] = ["dilution", "concentration", "medium", "solvent"];
+
+/// The name in a heading such as "Dilution (%)", and the unit after it.
+fn parts(heading: &str) -> (String, &str) {
+    let (name, unit) = heading.split_at(heading.find(['(', '[', '%']).unwrap_or(heading.len()));
+    (
+        name.trim().to_lowercase(),
+        unit.trim().trim_matches(['(', ')', '[', ']']),
+    )
+}
+
+/// Whether a heading is that of one of the [usual](USUAL) conditions.
+pub(super) fn is_usual(heading: &str) -> bool {
+    USUAL.contains(&parts(heading).0.as_str())
+}
+
+/// The level of a cell under a heading. A bare number under "Dilution (%)" is a percentage.
+fn level_under(heading: &str, cell: &Cell) -> Option<Level> {
+    let (name, unit) = parts(heading);
+    let unit = ["%", "ppm", "ppb"]
+        .into_iter()
+        .find(|own| name == USUAL[0] && unit.starts_with(own));
+    match cell.to_number().zip(unit) {
+        Some((number, unit)) => Level::of(&format!("{number}{unit}").into()),
+        None => Level::of(cell),
+    }
+}
 
 /// One value of a condition.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +91,16 @@ impl Level {
         }
     }
 
-    fn amount(&self) -> Option<f64> {
+    /// Its number, if it is a dilution.
+    pub fn dilution(&self) -> Result<f64, DataError> {
+        let fraction = self
+            .amount()
+            .filter(|&amount| amount > 0.0 && amount <= 1.0);
+        fraction.ok_or_else(|| DataError::Dilution(excerpt(&self.to_string())))
+    }
+
+    /// Its number, if it is one.
+    pub fn amount(&self) -> Option<f64> {
         match self {
             Self::Amount(amount) => Some(*amount),
             Self::Word(_) => None,
@@ -76,6 +111,9 @@ impl Level {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Amount(amount) if *amount != 0.0 && !(1e-6..1e15).contains(&amount.abs()) => {
+                write!(f, "{amount:e}")
+            }
             Self::Amount(amount) => write!(f, "{amount}"),
             Self::Word(word) => f.write_str(word),
         }
@@ -89,6 +127,10 @@ enum Levels {
     /// Numbers from the first to the second.
     Between(f64, f64),
     Among(Vec<Level>),
+    /// Any fraction above 0.
+    Dilutions,
+    /// Any number above 0.
+    Concentrations,
 }
 
 /// A column that says under what condition each row was measured, and one level of it.
@@ -106,7 +148,9 @@ pub struct Condition {
 impl Condition {
     /// The condition of a column; nothing unless it has two levels.
     pub(super) fn of<'a>(name: &str, cells: impl Iterator<Item = &'a Cell>) -> Option<Self> {
-        let all = cells.filter_map(Level::of).collect_vec();
+        let all = cells
+            .filter_map(|cell| level_under(name, cell))
+            .collect_vec();
         let (counts, distinct) = (
             all.iter().counts_by(Level::to_string),
             all.iter()
@@ -131,10 +175,49 @@ impl Condition {
         })
     }
 
+    /// Whether it has this name, with or without the unit of its heading.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name) || parts(&self.name).0.eq_ignore_ascii_case(name)
+    }
+
+    /// The level that a cell of its column gives.
+    pub fn level_in(&self, cell: &Cell) -> Option<Level> {
+        level_under(&self.name, cell)
+    }
+
+    /// Whether it is a dilution or a concentration, in numbers.
+    pub fn is_dose(&self) -> bool {
+        USUAL[..2].iter().any(|name| self.is_named(name))
+            && !matches!(self.levels, Levels::Among(_))
+    }
+
+    /// Opens a dose to the levels outside the data, which a curve can reach.
+    pub(crate) fn allow_any_dose(&mut self) -> Result<(), DataError> {
+        let Levels::Between(low, high) = self.levels else {
+            return Ok(());
+        };
+        let is_dilution = self.is_named(USUAL[0]);
+        self.levels = if is_dilution {
+            Levels::Dilutions
+        } else {
+            Levels::Concentrations
+        };
+        if is_dilution {
+            Level::Amount(high).dilution()?;
+        }
+        if low > 0.0 {
+            Ok(())
+        } else {
+            Err(DataError::NoDose(low))
+        }
+    }
+
     /// The names of the features that a learner gets of it.
     pub fn feature_names(&self) -> Vec<String> {
         match &self.levels {
-            Levels::Between(..) => vec![self.name.clone()],
+            Levels::Between(..) | Levels::Dilutions | Levels::Concentrations => {
+                vec![self.name.clone()]
+            }
             Levels::Among(levels) => levels
                 .iter()
                 .map(|level| format!("{} {level}", self.name))
@@ -151,6 +234,10 @@ impl Condition {
             {
                 Ok(vec![if low > 0.0 { amount.log10() } else { amount }])
             }
+            (Levels::Dilutions, _) => Ok(vec![level.dilution()?.log10()]),
+            (Levels::Concentrations, &Level::Amount(amount)) if amount > 0.0 => {
+                Ok(vec![amount.log10()])
+            }
             (Levels::Among(levels), _) if levels.contains(level) => {
                 Ok(levels.iter().map(|own| f64::from(own == level)).collect())
             }
@@ -166,6 +253,8 @@ impl Condition {
     pub fn levels(&self) -> String {
         match &self.levels {
             Levels::Between(low, high) => format!("from {low} to {high}"),
+            Levels::Dilutions => "above 0 and up to 1".to_owned(),
+            Levels::Concentrations => "above 0".to_owned(),
             Levels::Among(levels) => some_of(
                 levels
                     .iter()

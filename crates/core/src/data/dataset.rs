@@ -35,6 +35,16 @@ pub struct Target {
     pub unit: Option<String>,
 }
 
+impl Target {
+    pub(super) fn amount(name: &str, unit: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            levels: Vec::new(),
+            unit: Some(unit.to_owned()),
+        }
+    }
+}
+
 /// What one source observed of one molecule under one set of conditions, which are among its cells.
 #[derive(Clone, Debug)]
 pub struct Record {

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 use sillage_base::Job;
-use sillage_learn::metrics::mean;
 
 use super::files::is_file;
-use super::public::catalog::{self, GSLF, KELLER, LABEL_SETS, LEFFINGWELL, SCENTS, Source, files};
+use super::public::catalog::{self, GSLF, KELLER, LABEL_SETS, LEFFINGWELL, SCENTS, Source};
 use super::public::notes::{self, Described};
-use super::public::{known, physical, strength};
-use super::{DataError, Dataset, FileOptions, Structures, TargetOptions, gather, open};
+use super::public::potency::{self, Curve};
+use super::public::{files, known, physical, strength};
+use super::units::Medium;
+use super::{DataError, Dataset, FileOptions, Structures, Target, TargetOptions, gather, open};
 use crate::host::Settings;
 use crate::table::{Cell, Sheet, Table};
 
@@ -18,7 +19,7 @@ use crate::table::{Cell, Sheet, Table};
 const GSLF_SEED: u64 = 0;
 const GSLF_TEST_SHARE: f64 = 0.1;
 /// The dilution at which the most molecules were rated.
-const KELLER_DILUTION: &str = "1/1,000";
+const KELLER_DILUTION: f64 = 0.001;
 
 /// How a data set is read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -97,13 +98,36 @@ fn public(
     let (name, mut options) = (source.name, options.target.clone());
     // The names in these files are no check on their structures: Leffingwell's have lost their locants.
     options.column = Some("smiles".to_owned());
-    let mut predict = |target: &str, levels: &[&str], unit: Option<&str>| {
-        if options.target.is_none() && options.targets.is_empty() {
-            options.target = Some(target.to_owned());
-            options.levels = levels.iter().map(|&level| level.to_owned()).collect();
-            options.unit = unit.map(str::to_owned);
+    // The numbers that a data set has, unless the user names others.
+    let numbers = match name {
+        "keller" => vec![Target {
+            unit: None,
+            ..Target::amount(potency::INTENSITY, "")
+        }],
+        "intensity" => vec![Target::amount(name, "of 100")],
+        "air_threshold" => vec![Medium::Air.threshold()],
+        "water_threshold" => vec![Medium::Water.threshold()],
+        "curves" => Curve::targets(),
+        "smelling_dilution" => vec![Target::amount(name, "log10 of neat")],
+        "volatility" | "vapor_pressure" => {
+            vec![Target::amount(physical::VOLATILITY, physical::PRESSURE)]
         }
+        "hours" => vec![Target::amount(name, "log10 hours")],
+        "tenacity" => vec![Target {
+            name: name.to_owned(),
+            levels: physical::NOTES.map(str::to_owned).into(),
+            unit: None,
+        }],
+        _ => Vec::new(),
     };
+    let is_usual = options.target.is_none() && options.targets.is_empty();
+    if let Some(first) = numbers.first().filter(|_| is_usual) {
+        options.targets = numbers.iter().map(|target| target.name.clone()).collect();
+        options.levels.clone_from(&first.levels);
+    }
+    if name == Medium::Air.target() {
+        options.source = Some("source".to_owned());
+    }
     let (table, ids) = match name {
         "leffingwell" => leffingwell(folder)?,
         "gslf" => gslf(folder)?,
@@ -111,18 +135,16 @@ fn public(
             strength::merge(&strength::public(folder, wanted, job)?),
             Vec::new(),
         ),
-        "keller" => {
-            predict("intensity", &[], None);
-            keller(folder)?
-        }
-        "volatility" => {
-            predict(name, &[], Some(physical::PRESSURE));
-            (physical::volatility(folder)?, Vec::new())
-        }
-        "tenacity" => {
-            predict(name, &physical::NOTES, None);
-            (physical::tenacity(folder, wanted)?, Vec::new())
-        }
+        "keller" => potency::keller(folder, Some(KELLER_DILUTION))?,
+        "intensity" => potency::keller(folder, None)?,
+        "air_threshold" => (potency::air_table(folder)?, Vec::new()),
+        "water_threshold" => (potency::water_table(folder)?, Vec::new()),
+        "curves" => (potency::curve_table(folder)?, Vec::new()),
+        "smelling_dilution" => (potency::smelling_dilutions(folder, wanted)?, Vec::new()),
+        "volatility" => (physical::volatility(folder)?, Vec::new()),
+        "vapor_pressure" => (physical::vapor_pressures(folder)?, Vec::new()),
+        "tenacity" => (physical::tenacity(folder, wanted)?, Vec::new()),
+        "hours" => (physical::hours(folder, wanted)?, Vec::new()),
         "known" => (known::table(settings)?, Vec::new()),
         _ => {
             let row = |(smiles, notes): Described| -> [Cell; 2] {
@@ -134,6 +156,9 @@ fn public(
     };
     // That a public file has salts, or gives two stereoisomers one SMILES, is nothing that a user can mend.
     let mut data = gather(name, &Sheet::of(name, &table), &options, &job.quiet())?;
+    if is_usual {
+        data = data.with_units(&numbers.iter().collect_vec());
+    }
     if name == GSLF.name && alone {
         data = data.split(GSLF_TEST_SHARE, GSLF_SEED, job)?.renamed(name);
     }
@@ -141,7 +166,13 @@ fn public(
     Ok(if ids.is_empty() {
         data
     } else {
-        wanted.apply(&data, |line| &ids[line - Sheet::FIRST_LINE])?
+        // The two sets of Keller's panel have one list of corrections.
+        let list = if name == potency::INTENSITY {
+            KELLER.name
+        } else {
+            name
+        };
+        wanted.apply(&data, list, |line| &ids[line - Sheet::FIRST_LINE])?
     })
 }
 
@@ -181,33 +212,4 @@ fn leffingwell(folder: &Path) -> Result<Rows, DataError> {
     let ids = rows.iter().map(|[id, ..]| id.clone()).collect();
     let columns = ["name", "smiles", "labels", "split", "fold"];
     Ok((Table::new(columns, rows.into_iter().map(row)), ids))
-}
-
-/// The mean over all the ratings of each molecule. One that was not smelled is rated 0.
-fn keller(folder: &Path) -> Result<Rows, DataError> {
-    let ratings = KELLER.columns(
-        &files::KELLER_RATINGS,
-        folder,
-        ["Compound Identifier", "Dilution", "INTENSITY/STRENGTH"],
-    )?;
-    let ratings = ratings
-        .into_iter()
-        .filter(|[_, dilution, _]| dilution == KELLER_DILUTION);
-    let ratings = ratings
-        .filter_map(|[id, _, rating]| Some((id, rating.parse::<f64>().ok()?)))
-        .into_group_map();
-    let molecules = KELLER.columns(
-        &files::KELLER_MOLECULES,
-        folder,
-        ["CID", "OdorName", "CanonicalSMILES"],
-    )?;
-    let row = |[id, name, smiles]: [String; 3]| -> Option<([Cell; 3], String)> {
-        Some((
-            [name.into(), smiles.into(), mean(ratings.get(&id)?).into()],
-            id,
-        ))
-    };
-    let molecules = molecules.into_iter().unique_by(|[id, ..]| id.clone());
-    let (rows, ids): (Vec<_>, _) = molecules.filter_map(row).unzip();
-    Ok((Table::new(["name", "smiles", "intensity"], rows), ids))
 }

@@ -15,6 +15,8 @@ mod repeats;
 mod sources;
 mod split;
 mod targets;
+pub mod thresholds;
+pub mod units;
 pub mod words;
 
 use std::path::PathBuf;
@@ -107,6 +109,19 @@ pub enum DataError {
         "the sources must all have labels, or all have the same grade, or all have numbers, with one unit for each name"
     )]
     UnlikeSources,
+    /// A medium is given for something else than thresholds.
+    #[error(
+        "the option `medium` is for thresholds in a unit of concentration; the option `target` names their column"
+    )]
+    MediumWithoutThresholds,
+    /// A dilution is no fraction.
+    #[error(
+        "a dilution is a fraction above 0 and up to 1, such as 0.001, \"0.1%\" or \"1/1000\", and cannot be {0}"
+    )]
+    Dilution(String),
+    /// A dose is not above 0.
+    #[error("a dose must be above 0, and cannot be {0}")]
+    NoDose(f64),
     /// A condition is asked for at a level that the data had not.
     #[error("the model cannot predict at {name} \"{level}\": it learned from {name} {seen}")]
     UnseenLevel {

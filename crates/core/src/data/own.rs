@@ -55,9 +55,10 @@ pub fn gather(
         .map(|names| names.iter().map(|name| sheet.require(name)).try_collect())
         .transpose()?;
     let candidates = named.clone().unwrap_or_else(|| {
-        conditions::USUAL
+        sheet
+            .columns
             .iter()
-            .filter_map(|name| sheet.find(name))
+            .positions(|heading| conditions::is_usual(heading))
             .collect()
     });
     let free = others
@@ -77,7 +78,7 @@ pub fn gather(
             labels,
             mut unknown_labels,
             values,
-        } = reading.read(&row.cells)?;
+        } = reading.read(&row.cells, &molecule)?;
         unknown_labels.extend(
             listed(&text(unknown).unwrap_or_default()).filter(|label| !labels.contains(label)),
         );

@@ -67,8 +67,8 @@ impl Bits {
 
 impl Dataset {
     /// A number for each molecule, shared by those that must stay together: those of one `group`, and a
-    /// molecule without a group with those that are [`ALIKE`].
-    pub fn groups(&self, job: &Job) -> Result<Vec<usize>, DataError> {
+    /// molecule without a group with those that have this `similarity` to it, or at 1 with its stereoisomers.
+    pub fn groups(&self, similarity: f64, job: &Job) -> Result<Vec<usize>, DataError> {
         let (records, molecules) = (self.records(), self.distinct_molecules());
         let places: HashMap<&Molecule, usize> = molecules.iter().zip(0..).collect();
         let named = records
@@ -86,7 +86,16 @@ impl Dataset {
         let free = (0..molecules.len())
             .filter(|place| !grouped.contains(place))
             .collect_vec();
-        if !free.is_empty() {
+        if similarity >= 1.0 {
+            // Long homologs have the same bits too, but are other molecules.
+            let isomers = free
+                .iter()
+                .copied()
+                .sorted_by_key(|&place| molecules[place].outline())
+                .tuple_windows();
+            links
+                .extend(isomers.filter(|&(a, b)| molecules[a].outline() == molecules[b].outline()));
+        } else if !free.is_empty() {
             let bits = Bits::all(&molecules, job)?;
             let alike =
                 job.stage("Grouping similar molecules", free.len())
@@ -94,7 +103,7 @@ impl Dataset {
                         let others = (0..place)
                             .chain(grouped.iter().copied().filter(|&other| other > place));
                         others
-                            .filter(|&other| bits[place].is_like(&bits[other], ALIKE))
+                            .filter(|&other| bits[place].is_like(&bits[other], similarity))
                             .map(|other| (other, place))
                             .sorted()
                             .collect_vec()
@@ -148,7 +157,7 @@ impl Dataset {
         OutOfRange::check("test", test, 0.01, 0.9)?;
         let sides = stratify(
             self.strata().view(),
-            &self.groups(job)?,
+            &self.groups(ALIKE, job)?,
             &[1.0 - test, test],
             seed,
         );

@@ -7,10 +7,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sillage_base::Job;
 use sillage_base::suggest::{excerpt, some_of};
+use sillage_chem::Molecule;
 use sillage_learn::{Observation, OutOfRange};
 
 use super::labels::{grade_of, is_bookkeeping, listed, mark, rating, yes_or_no};
 use super::public::strength::{LEVELS, STRENGTH};
+use super::thresholds::{self, Thresholds};
+use super::units::Medium;
 use super::{DataError, Target};
 use crate::table::number::{Bound, is_missing};
 use crate::table::{Cell, Sheet};
@@ -31,6 +34,8 @@ pub struct TargetOptions {
     pub levels: Vec<String>,
     /// The unit of a number.
     pub unit: Option<String>,
+    /// The medium of thresholds whose rows and unit do not say.
+    pub medium: Option<Medium>,
     /// The columns of marks that are labels. If absent, and there is no other target, they are found.
     pub labels: Vec<String>,
     /// The column that holds the molecules.
@@ -50,6 +55,7 @@ pub(super) enum Reading {
     /// Columns of yes and no, in which an empty cell is no answer.
     Answers(Vec<(usize, String)>),
     Numbers(Vec<(usize, Target)>),
+    Thresholds(Thresholds),
 }
 
 /// What one row says of the tasks.
@@ -166,6 +172,17 @@ impl Reading {
         } else if names.len() > 1 && !options.levels.is_empty() {
             return Err(DataError::SeveralGrades);
         }
+        let has_marks = |&column: &usize| {
+            has_marks(sheet, column)
+                && !is_bookkeeping(&sheet.columns[column])
+                && !thresholds::is_heading(&sheet.columns[column])
+        };
+        let has_other =
+            !options.labels.is_empty() || sheet.find("labels").or(sheet.find(STRENGTH)).is_some();
+        let is_default = names.is_empty() && !has_other && !free.iter().any(has_marks);
+        if let Some(thresholds) = Thresholds::find(sheet, &names, options, is_default)? {
+            return Ok(Self::Thresholds(thresholds));
+        }
         let mut levels = options.levels.clone();
         if names.is_empty() {
             if !options.labels.is_empty()
@@ -218,6 +235,7 @@ impl Reading {
                 columns.iter().map(|it| it.0).collect()
             }
             Self::Numbers(columns) => columns.iter().map(|it| it.0).collect(),
+            Self::Thresholds(thresholds) => thresholds.columns(),
         }
     }
 
@@ -225,12 +243,13 @@ impl Reading {
     pub fn targets(&self) -> Vec<Target> {
         match self {
             Self::Numbers(columns) => columns.iter().map(|it| it.1.clone()).collect(),
+            Self::Thresholds(thresholds) => thresholds.targets(),
             _ => Vec::new(),
         }
     }
 
     /// The labels or the numbers of one row. A gap is unknown, unless the row has nothing else.
-    pub fn read(&self, cells: &[Cell]) -> Result<Observed, String> {
+    pub fn read(&self, cells: &[Cell], molecule: &Molecule) -> Result<Observed, String> {
         let is_gap = |column: usize| is_missing(&cells[column].written());
         let is_blank = self.columns().into_iter().all(is_gap);
         let not = |column: usize, name: &str, wanted: &str| {
@@ -241,6 +260,7 @@ impl Reading {
         };
         let mut observed = Observed::default();
         match self {
+            Self::Thresholds(thresholds) => observed.values = thresholds.read(cells, molecule)?,
             Self::Labels(_) if is_blank => {}
             Self::Labels(column) => observed.labels = listed(&cells[*column].written()).collect(),
             Self::Marks(columns) | Self::Answers(columns) => {
@@ -300,7 +320,7 @@ fn is_binary(sheet: &Sheet, column: usize, name: &str, is_graded: bool) -> Resul
 }
 
 /// The number, the bound or the grade in a cell. The error says what was wanted.
-fn number(cell: &Cell, levels: &[String]) -> Result<Observation, String> {
+pub(super) fn number(cell: &Cell, levels: &[String]) -> Result<Observation, String> {
     if !levels.is_empty() {
         let grade = grade_of(&cell.written(), levels).map(|grade| Observation::Exact(grade as f64));
         return grade.ok_or_else(|| format!("one of {} or its place from 0", levels.join(", ")));

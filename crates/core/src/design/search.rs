@@ -9,7 +9,7 @@ use sillage_learn::OutOfRange;
 use super::cosine;
 use crate::explain::ExplainError;
 use crate::identity;
-use crate::model::{self, ApplicabilityDomain, Model, Output, Prediction, Scale};
+use crate::model::{self, ApplicabilityDomain, Model, Output, POTENCY, Prediction, Scale};
 use crate::neighbors::{Constraints, Edited, Editor, NeighborOptions, Route};
 use crate::table::{Cell, Table, distinct_names};
 
@@ -330,7 +330,14 @@ impl Design {
             .flat_map(|(labels, more, still)| {
                 labels.iter().map(move |label| {
                     base.find(Some(label))
-                        .map(|index| Goal { index, more, still })
+                        // More potency is a lower threshold.
+                        .map(|index| Goal {
+                            index,
+                            more: more
+                                != (label.trim().eq_ignore_ascii_case(POTENCY)
+                                    && base.outputs[index].is_detection_threshold()),
+                            still,
+                        })
                 })
             })
             .try_collect()?;

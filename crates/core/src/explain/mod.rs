@@ -41,6 +41,9 @@ use crate::neighbors::SpaceError;
 /// An explanation could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum ExplainError {
+    /// A change of a given size is asked of a label.
+    #[error("`by` is for a grade or an amount, and \"{0}\" is either present or not")]
+    ByOfLabel(String),
     /// An option is out of range.
     #[error(transparent)]
     Setting(#[from] OutOfRange),

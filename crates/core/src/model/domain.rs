@@ -93,23 +93,13 @@ pub struct Applicability {
 }
 
 impl Applicability {
-    /// The similarity to the first of some named domains, and the first objection of any.
-    pub(super) fn of(
-        molecule: &Molecule,
-        domains: &[(&str, &ApplicabilityDomain)],
-    ) -> Option<Self> {
-        let ((_, first), others) = domains.split_first()?;
-        let mut applicability = first.assess(molecule);
-        let objection = |(name, domain): &(&str, &ApplicabilityDomain)| {
-            Some(format!(
-                "for {name}, {}",
-                domain.assess(molecule).objection?
-            ))
-        };
-        applicability.objection = applicability
-            .objection
-            .or_else(|| others.iter().find_map(objection));
-        Some(applicability)
+    /// The first of those for some named models, with the first objection of any.
+    pub(super) fn joined<'a>(mut each: impl Iterator<Item = (&'a str, Self)>) -> Option<Self> {
+        let (_, mut first) = each.next()?;
+        let others =
+            || each.find_map(|(name, other)| Some(format!("for {name}, {}", other.objection?)));
+        first.objection = first.objection.or_else(others);
+        Some(first)
     }
 }
 
@@ -206,8 +196,12 @@ impl ApplicabilityDomain {
         self.bounds.molecules
     }
 
-    /// The Tanimoto similarity to the nearest training molecule other than `except`.
-    fn nearest(&self, molecule: &Molecule, except: Option<usize>) -> f64 {
+    /// The Tanimoto similarity to the nearest training molecule other than those of `except`.
+    pub(super) fn nearest(
+        &self,
+        molecule: &Molecule,
+        except: impl IntoIterator<Item = usize>,
+    ) -> f64 {
         let Index {
             molecules, counts, ..
         } = &self.index;
@@ -220,7 +214,7 @@ impl ApplicabilityDomain {
                 shared[row as usize] += count.min(theirs.into());
             }
         }
-        if let Some(row) = except {
+        for row in except {
             shared[row] = 0;
         }
         // Fractions are compared without dividing, which would take longer than all the rest.
@@ -252,8 +246,8 @@ impl ApplicabilityDomain {
         self.index.entries(id).len()
     }
 
-    /// How `molecule` relates to the training molecules.
-    fn assess(&self, molecule: &Molecule) -> Applicability {
+    /// How `molecule` relates to the training molecules. If it `may_be_isolated`, a low similarity is no objection.
+    pub(super) fn assess(&self, molecule: &Molecule, may_be_isolated: bool) -> Applicability {
         let (bounds, graph) = (&self.bounds, molecule.graph());
         let similarity = self.nearest(molecule, None);
         let elements = graph.composition().into_keys();
@@ -288,7 +282,7 @@ impl ApplicabilityDomain {
                 "it has a ring of {} atoms, and the largest training ring has {most}",
                 largest_ring(graph)
             ))
-        } else if similarity < bounds.least_similarity {
+        } else if similarity < bounds.least_similarity && !may_be_isolated {
             Some(format!(
                 "its similarity to the nearest training molecule is only {similarity:.2}"
             ))

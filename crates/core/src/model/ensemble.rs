@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use sillage_base::Stage;
@@ -13,6 +13,7 @@ use sillage_learn::{Observation, TrainingSet};
 
 use super::features::encoder::Inputs;
 use super::learners::{Fit, Fitted};
+use super::response::Readout;
 use super::train::recipe::{Approach, Part};
 use super::train::start::WarmStart;
 use super::train::task::{Link, Task};
@@ -118,7 +119,20 @@ impl Member {
 
 /// The fitted parts of a recipe.
 #[derive(Clone, Debug)]
-pub(super) struct Ensemble(pub Vec<Member>);
+pub(super) struct Ensemble {
+    pub members: Vec<Member>,
+    /// Nothing if the answers of the members are the scores.
+    pub readout: Option<Readout>,
+}
+
+impl From<Vec<Member>> for Ensemble {
+    fn from(members: Vec<Member>) -> Self {
+        Self {
+            members,
+            readout: None,
+        }
+    }
+}
 
 impl Part {
     /// What each of its steps is to predict.
@@ -148,7 +162,7 @@ impl Recipe {
         let seat = |part: &Part| {
             (
                 part.usage.weight / total,
-                encoder.places(&part.encoder(&self.conditions)),
+                encoder.places(&self.encoder_of(part)),
             )
         };
         self.parts.iter().map(seat).collect()
@@ -168,9 +182,10 @@ impl Recipe {
             let own = inputs.features.select(Axis(1), &places);
             let scaler = start.and_then(WarmStart::model).map_or_else(
                 || Scaler::fit(own.view()),
-                |model| model.ensemble.0[0].scaler.clone(),
+                |model| model.ensemble.members[0].scaler.clone(),
             );
-            let standardized = part.learner.standardizes();
+            let (standardized, blocks) =
+                (part.learner.standardizes(), self.encoder_of(part).blocks());
             let features = scaler.prepare(own.view(), standardized);
             let mut weights = part.usage.class_weights.of(truth, task);
             // A net weighs its sources when it merges their heads.
@@ -223,6 +238,7 @@ impl Recipe {
                 let fit = Fit {
                     training: &training,
                     graphs: &graphs,
+                    blocks: &blocks,
                     members: part.members.unwrap_or(1),
                     start,
                     seed: (self.seed, piece),
@@ -254,7 +270,7 @@ impl Recipe {
             .zip(self.seats())
             .enumerate()
             .map(member);
-        members.collect::<Result<_, _>>().map(Ensemble)
+        members.collect::<Result<Vec<_>, _>>().map(Ensemble::from)
     }
 }
 
@@ -270,20 +286,34 @@ impl Ensemble {
             let share = member.share / votes.len() as f64;
             votes.into_iter().map(move |scores| (share, scores))
         };
-        self.0.iter().flat_map(of).collect()
+        self.members.iter().flat_map(of).collect()
     }
 
-    /// The scores, with a row for each case.
-    pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
+    /// The scores that the members' `answers` stand for.
+    fn respond(&self, mut answers: Array2<f64>, inputs: &Inputs) -> Array2<f64> {
+        if let Some(readout) = self.readout {
+            izip!(answers.column_mut(0), inputs.features.rows())
+                .for_each(|(answer, features)| *answer = readout.score(*answer, features));
+        }
+        answers
+    }
+
+    /// The mean of the members' answers, with a row for each case.
+    pub fn answers(&self, inputs: &Inputs) -> Array2<f64> {
         match <[_; 1]>::try_from(self.votes(inputs)) {
             Ok([(_, only)]) => only,
             Err(votes) => mean(&votes),
         }
     }
 
+    /// The scores, with a row for each case.
+    pub fn predict(&self, inputs: &Inputs) -> Array2<f64> {
+        self.respond(self.answers(inputs), inputs)
+    }
+
     /// The scores, and the standard deviation of the votes for each; NaN if there is only one vote.
     pub fn poll(&self, inputs: &Inputs) -> (Array2<f64>, Array2<f64>) {
-        if let Some(step) = &self.0[0].with_spreads {
+        if let Some(step) = &self.members[0].with_spreads {
             let both = step.predict(&inputs.graphs, inputs.features.slice(s![.., ..0]));
             let (scores, spreads) = both.view().split_at(Axis(1), both.ncols() / 2);
             return (scores.to_owned(), spreads.to_owned());
@@ -298,15 +328,18 @@ impl Ensemble {
         } else {
             f64::NAN
         };
-        (
-            scores,
-            mean(&votes).mapv_into(|variance| (unbias * variance).sqrt()),
-        )
+        let mut spreads = mean(&votes).mapv_into(|variance| (unbias * variance).sqrt());
+        if self.readout.is_some() {
+            spreads = (self.respond(&scores + &spreads, inputs)
+                - self.respond(&scores - &spreads, inputs))
+                / 2.0;
+        }
+        (self.respond(scores, inputs), spreads)
     }
 
     /// The length of its embedding; 0 unless its first member is nets.
     pub fn embedding_width(&self) -> usize {
-        self.0[0]
+        self.members[0]
             .nets()
             .iter()
             .map(|net| net.shape().embedding())
@@ -315,8 +348,8 @@ impl Ensemble {
 
     /// What the last layer of each net of its first member reads, side by side.
     pub fn embed(&self, inputs: &Inputs) -> Array2<f64> {
-        let features = self.0[0].prepare(inputs.features.view());
-        let each = self.0[0]
+        let features = self.members[0].prepare(inputs.features.view());
+        let each = self.members[0]
             .nets()
             .iter()
             .map(|net| net.embed(&inputs.graphs, features.view()).mapv(f64::from));

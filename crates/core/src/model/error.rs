@@ -51,6 +51,12 @@ pub enum ModelError {
     Overflow(String),
     #[error("two of the models have the label \"{0}\"")]
     SharedLabel(String),
+    #[error("the estimator takes the name of another file in the model's folder, not \"{0}\"")]
+    NotBeside(String),
+    #[error(
+        "of the bundled models only \"intensity\" depends on the dilution, and \"{0}\" does not"
+    )]
+    Undiluted(String),
     #[error("the array holds no model")]
     NoModels,
     /// A model that the user wrote failed.
@@ -126,6 +132,26 @@ pub enum TrainingError {
     OnlyLowestGrade,
     #[error("class_weights need labels or grades, and this target is a plain number")]
     WeightsWithoutClasses,
+    #[error(
+        "a curve takes one number, and a column `dilution` or `concentration` of amounts above 0 in which a molecule's rows differ"
+    )]
+    NoCurve,
+    #[error(
+        "the ratings make no curve: they must be from 0 to the top of the `scale`, and rise with the dose of a molecule. With `curve: false` the dose is a feature like any other"
+    )]
+    NotRising,
+    #[error("{0} cannot be auxiliary data: that takes numbers or grades, and no conditions")]
+    UnfitAuxiliary(String),
+    #[error("the auxiliary data has no number \"{name}\"{hint}")]
+    UnknownEstimate { name: String, hint: String },
+    #[error("`auxiliary` does not go with `start`, `pretrain` or `distill`")]
+    AuxiliaryAndStart,
+    #[error(
+        "{data} makes no curve: {cause}. Write percentages with their sign and leave out the blanks, or give `curve: false`"
+    )]
+    BadDose { data: String, cause: DataError },
+    #[error("`leeway` needs at least three grades")]
+    LeewayWithoutGrades,
     #[error("training diverged: lower the learning_rate")]
     Diverged,
     #[error(

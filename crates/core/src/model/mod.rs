@@ -6,11 +6,13 @@ mod ensemble;
 mod error;
 mod evaluate;
 mod features;
+mod grading;
 mod learners;
 mod odor;
 mod output;
 mod panel;
 mod prediction;
+mod response;
 mod scoring;
 pub mod screen;
 mod shap;
@@ -34,9 +36,11 @@ pub use evaluate::{Evaluation, evaluate};
 pub use features::Features;
 pub use features::encoding::{Column, Encoding};
 pub use learners::{Learner, LearnerKind};
-pub use output::{Output, Scale};
+pub use output::{Output, POTENCY, Scale};
 pub use panel::Panel;
 pub use prediction::{Prediction, predict};
+pub use response::DoseCurve;
+use response::DoseResponse;
 pub use scoring::Estimates;
 pub use shap::InputKind;
 pub use train::folds::FoldOptions;
@@ -147,10 +151,12 @@ pub fn find_output(
                 .map(|output| output.label.clone())
                 .unwrap_or_default(),
         }),
-        (Some(label), _) => words::find(labels(), label).ok_or_else(|| ModelError::UnknownLabel {
-            model: model.to_owned(),
-            label: label.to_owned(),
-            hint: hint(label, labels()),
-        }),
+        (Some(label), _) => words::find(labels(), label)
+            .or_else(|| outputs.iter().position(|output| output.answers_to(label)))
+            .ok_or_else(|| ModelError::UnknownLabel {
+                model: model.to_owned(),
+                label: label.to_owned(),
+                hint: hint(label, labels()),
+            }),
     }
 }

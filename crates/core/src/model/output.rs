@@ -1,12 +1,18 @@
 //! The things that a model scores.
 
 use sillage_learn::grades::{NumberScores, grade};
+use sillage_learn::interval::Margin;
 use sillage_learn::metrics::Scores;
+
+use crate::data::thresholds::THRESHOLD;
 
 /// The least change of a grade that counts, so that 2.49 to 2.51 is not a step from medium to high.
 const LEAST_GRADE_CHANGE: f64 = 0.25;
 /// The least change of an amount that counts, in standard deviations of the training molecules.
 const LEAST_AMOUNT_CHANGE: f64 = 0.5;
+
+/// The word for a low threshold.
+pub const POTENCY: &str = "potency";
 
 /// What an output's scores mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +48,8 @@ pub struct Output {
     pub skill: Option<Scores>,
     /// How well a grade or an amount did on them.
     pub figures: Option<NumberScores>,
+    /// Half the width of the 80% interval of an amount.
+    pub margin: Option<Margin>,
 }
 
 impl Output {
@@ -57,12 +65,25 @@ impl Output {
             spread: 0.0,
             skill: None,
             figures: None,
+            margin: None,
         }
     }
 
     /// Whether a molecule either has the label or has not.
     pub fn is_yes_or_no(&self) -> bool {
         matches!(self.scale, Scale::Probability | Scale::Number)
+    }
+
+    /// Whether it is a detection threshold, so that a lower score is a more potent molecule.
+    pub fn is_detection_threshold(&self) -> bool {
+        self.scale == Scale::Amount && self.label.ends_with(THRESHOLD)
+    }
+
+    /// Whether `word` is its label with spaces for underscores, or a word for any detection threshold.
+    pub(crate) fn answers_to(&self, word: &str) -> bool {
+        let word = word.trim().to_lowercase().replace(' ', "_");
+        word == self.label
+            || self.is_detection_threshold() && [POTENCY, THRESHOLD].contains(&word.as_str())
     }
 
     /// Whether a molecule with this score has the label.

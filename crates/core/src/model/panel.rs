@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::scoring::TrainedModels;
 use super::{Model, ModelError, Output, Trained};
+use crate::data::Level;
 
 /// Models side by side, with the outputs of them all.
 #[derive(Clone, Debug)]
@@ -38,6 +39,25 @@ impl Panel {
             outputs,
             models,
         })
+    }
+
+    /// The same with each model that knows one of the conditions at its level. One must know each.
+    pub fn at(&self, levels: &[(&str, Level)]) -> Result<Self, ModelError> {
+        let mut models = self.models.clone();
+        for level in levels {
+            let mut knowing = models
+                .iter()
+                .positions(|model| model.knows(level.0))
+                .collect_vec();
+            if knowing.is_empty() {
+                // It says what is wrong.
+                knowing.push(0);
+            }
+            for place in knowing {
+                models[place] = models[place].at(std::slice::from_ref(level))?.into();
+            }
+        }
+        Self::new(models)
     }
 
     /// The models.

@@ -24,6 +24,8 @@ pub struct Prediction {
     pub scores: Vec<f64>,
     /// For each, the standard deviation among the members of an ensemble.
     pub spreads: Vec<Option<f64>>,
+    /// For each amount, the range in which four true values of five lie.
+    pub intervals: Vec<Option<[f64; 2]>>,
     /// How the molecule relates to the training set, if the model has one.
     pub applicability: Option<Applicability>,
 }
@@ -38,12 +40,28 @@ pub fn predict(
     let Estimates { scores, spreads } = model.estimate(molecules, rows, job)?;
     let domains = model.domains();
     let stage = job.stage("Comparing with the training set", molecules.len());
-    let applicabilities = stage.map(molecules, |molecule| Applicability::of(molecule, &domains))?;
+    let members = model.trained_models();
+    // A model that reads estimates has learned from many more molecules than its own, and its intervals widen with the
+    // distance from those. Beside another model, it leaves the question of similarity to that.
+    let assess = |molecule: &Molecule| {
+        let each = domains.iter().zip(&members).enumerate();
+        each.map(|(place, ((_, domain), own))| {
+            domain.assess(molecule, place > 0 && own.reads_estimates())
+        })
+        .collect_vec()
+    };
+    let applicabilities = stage.map(molecules, assess)?;
+    // The place of each output's model among the domains.
+    let owners = members
+        .iter()
+        .enumerate()
+        .flat_map(|(place, own)| vec![place; own.outputs().len()])
+        .collect_vec();
     let (name, outputs): (Arc<str>, Arc<[Output]>) = (model.name().into(), model.outputs().into());
     let conditions: Arc<[String]> = model.fixed_conditions(rows).into();
     let predictions = itertools::izip!(molecules, scores.rows(), spreads.rows(), applicabilities);
     Ok(predictions
-        .map(|(molecule, scores, spreads, applicability)| Prediction {
+        .map(|(molecule, scores, spreads, applicabilities)| Prediction {
             model: name.clone(),
             outputs: outputs.clone(),
             conditions: conditions.clone(),
@@ -53,7 +71,17 @@ pub fn predict(
                 .iter()
                 .map(|&spread| spread.is_finite().then_some(spread))
                 .collect(),
-            applicability,
+            intervals: itertools::izip!(0.., &*outputs, scores)
+                .map(|(index, output, score): (usize, _, _)| {
+                    let margin = output
+                        .margin?
+                        .at(applicabilities[*owners.get(index)?].similarity);
+                    Some([score - margin, score + margin])
+                })
+                .collect(),
+            applicability: Applicability::joined(
+                domains.iter().map(|domain| domain.0).zip(applicabilities),
+            ),
         })
         .collect())
 }
@@ -77,6 +105,11 @@ impl Prediction {
     /// The spread of one of its outputs.
     pub fn spread(&self, output: &Output) -> Option<f64> {
         self.spreads[self.find_own(&output.label)?]
+    }
+
+    /// The 80% interval of one of its outputs.
+    pub fn interval(&self, output: &Output) -> Option<[f64; 2]> {
+        self.intervals[self.find_own(&output.label)?]
     }
 
     fn scored(&self) -> impl Iterator<Item = (&Output, f64)> {
@@ -110,6 +143,12 @@ impl Prediction {
                 _ => level,
             },
         )
+    }
+
+    /// Whether it is graded odorless, so that it has no threshold, and nothing of it lasts.
+    pub fn is_odorless(&self) -> bool {
+        self.numbers()
+            .any(|(output, score)| self.level(output, score) == Some(ODORLESS))
     }
 
     /// The label with the highest score, or else the first number.

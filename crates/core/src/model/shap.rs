@@ -12,6 +12,7 @@ use sillage_learn::trees::Trees;
 use super::Column;
 use super::ensemble::Member;
 use super::features::encoder::Inputs;
+use super::features::estimator::Estimate;
 use super::features::graph;
 use super::scoring::BATCH;
 use super::train::task::Link;
@@ -39,6 +40,16 @@ impl Trained {
         }
     }
 
+    /// Whether its features include estimates of other properties, which say little about the structure.
+    pub fn reads_estimates(&self) -> bool {
+        !self.encoder.estimates.is_empty()
+    }
+
+    /// The names of those properties.
+    pub fn estimate_names(&self) -> Vec<&str> {
+        self.encoder.estimates.iter().map(Estimate::name).collect()
+    }
+
     /// What each of its features is.
     pub fn columns(&self) -> Vec<Column> {
         self.encoder.describe()
@@ -63,11 +74,11 @@ impl Trained {
     pub fn shap_methods(&self) -> (bool, bool) {
         let trees = self
             .ensemble
-            .0
+            .members
             .iter()
             .filter(|member| member.trees().is_some())
             .count();
-        (trees > 0, trees < self.ensemble.0.len())
+        (trees > 0, trees < self.ensemble.members.len())
     }
 
     /// What each feature of `case` adds to `output`, in place of that of each row of `background`.
@@ -83,7 +94,7 @@ impl Trained {
         job: &Job,
     ) -> Result<Shares, Cancelled> {
         let mut total = Shares::none(case.len());
-        for (index, member) in self.ensemble.0.iter().enumerate() {
+        for (index, member) in self.ensemble.members.iter().enumerate() {
             let (case, rows) = (
                 member.prepare(case.insert_axis(Axis(0))).row(0).to_vec(),
                 member.prepare(background.view()),
@@ -120,7 +131,10 @@ impl Trained {
                 );
             }
         }
-        if self.description.calibration.is_some() {
+        if let Some(readout) = self.ensemble.readout {
+            total.bend(|answer| readout.score(answer, case));
+        }
+        if self.is_bent() {
             total.bend(|score| self.calibrated(score));
         }
         Ok(total)

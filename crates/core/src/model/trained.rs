@@ -3,20 +3,24 @@
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use ndarray::{Array2, ArrayViewMut1};
+use ndarray::{Array2, ArrayViewMut1, s};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use sillage_base::Job;
 use sillage_base::suggest::hint;
 use sillage_chem::Molecule;
 use sillage_learn::calibration::Calibration;
+use sillage_learn::interval::Margin;
 
 use super::ensemble::{Ensemble, Member};
 use super::features::encoder::Encoder;
-use super::scoring::{Scoring, TrainedModels};
+use super::grading::Grading;
+
+use super::scoring::{BATCH, Scoring, TrainedModels};
 use super::{
-    ApplicabilityDomain, CrossValidation, Metrics, ModelError, ODORLESS, Output, Recipe, Scale,
-    odor,
+    ApplicabilityDomain, CrossValidation, DoseCurve, Metrics, ModelError, ODORLESS, Output, Recipe,
+    Scale, odor,
 };
 use crate::data::{Condition, Level, Target};
 use crate::table::Table;
@@ -40,6 +44,11 @@ pub(super) struct Description {
     pub recipe: Recipe,
     pub calibration: Option<Calibration>,
     pub validation: CrossValidation,
+    /// One for each label if they are amounts that have intervals, and otherwise none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub margins: Vec<Margin>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grading: Option<Grading>,
 }
 
 impl Description {
@@ -73,7 +82,8 @@ impl Description {
             Some(levels) if levels.is_empty() => Scale::Amount,
             Some(_) => Scale::Grade,
         };
-        Output {
+        let output = Output {
+            margin: self.margins.get(index).copied(),
             label: name,
             threshold,
             scale,
@@ -83,6 +93,10 @@ impl Description {
             spread,
             skill,
             figures,
+        };
+        match &self.grading {
+            Some(grading) => grading.output(output),
+            None => output,
         }
     }
 }
@@ -154,14 +168,19 @@ impl Trained {
         &self.recipe().conditions
     }
 
+    /// Whether it learned from the condition of this name.
+    pub fn knows(&self, name: &str) -> bool {
+        self.conditions()
+            .iter()
+            .any(|condition| condition.is_named(name))
+    }
+
     /// The same model at other levels of its conditions, whatever the rows of its molecules say.
     pub fn at(&self, levels: &[(&str, Level)]) -> Result<Self, ModelError> {
         let mut description = self.description.clone();
         for (name, level) in levels {
             let mut conditions = description.recipe.conditions.iter_mut();
-            let Some(condition) =
-                conditions.find(|condition| condition.name.eq_ignore_ascii_case(name))
-            else {
+            let Some(condition) = conditions.find(|condition| condition.is_named(name)) else {
                 let hint = hint(
                     name,
                     self.conditions()
@@ -177,13 +196,56 @@ impl Trained {
             condition.features(level)?;
             (condition.level, condition.is_chosen) = (level.clone(), true);
         }
-        Ok(Self::new(
-            &self.name,
+        Ok(self.described(&self.name, description))
+    }
+
+    /// The same learners under another description.
+    fn described(&self, name: &str, description: Description) -> Self {
+        Self::new(
+            name,
             description,
             self.ensemble.clone(),
             self.background.clone(),
             self.domain.clone(),
-        ))
+        )
+    }
+
+    /// The model of the grade that its one amount falls in.
+    pub(super) fn graded(&self, grading: Grading) -> Self {
+        self.described(
+            &grading.label.clone(),
+            Description {
+                grading: Some(grading),
+                ..self.description.clone()
+            },
+        )
+    }
+
+    /// The curve of each molecule's score against its dose; none unless it has learned curves.
+    pub fn dose_curves(
+        &self,
+        molecules: &[Molecule],
+        job: &Job,
+    ) -> Result<Vec<DoseCurve>, ModelError> {
+        let (columns, stage) = (
+            self.encoder.read_columns(molecules.len(), None, job)?,
+            job.stage("Predicting", molecules.len()),
+        );
+        let of_batch = |(batch, molecules): (usize, &[Molecule])| {
+            let inputs =
+                self.encoder
+                    .encode(molecules, columns.slice(s![batch * BATCH.., ..]), &stage)?;
+            let curve = |(&answer, features)| self.ensemble.readout?.curve(answer, features);
+            Ok(self
+                .ensemble
+                .answers(&inputs)
+                .iter()
+                .zip(inputs.features.rows())
+                .filter_map(curve)
+                .collect_vec())
+        };
+        let batches = molecules.par_chunks(BATCH).enumerate().map(of_batch);
+        Ok(batches.collect::<Result<Vec<_>, ModelError>>()?.concat())
     }
 
     /// The same student with only the labels that one of its sources uses, as `spelled` there, and with the
@@ -218,7 +280,7 @@ impl Trained {
             (kept.iter().map(label).collect(), Metrics::Labels(figures));
         let spreads = kept.iter().map(|index| self.outputs.len() + index);
         let outputs = kept.iter().copied().chain(spreads).collect_vec();
-        let nets = self.ensemble.0[0]
+        let nets = self.ensemble.members[0]
             .with_spreads
             .as_ref()?
             .fitted
@@ -228,7 +290,7 @@ impl Trained {
         Some(Self::new(
             name,
             description,
-            Ensemble(vec![student]),
+            vec![student].into(),
             self.background.clone(),
             self.domain.clone(),
         ))
@@ -242,7 +304,13 @@ impl Trained {
     /// The training error of each of its nets by epoch, with a name for the net.
     pub fn curves(&self) -> Vec<(String, &[f32])> {
         let mut curves = Vec::new();
-        for (part, member) in self.recipe().served().parts.iter().zip(&self.ensemble.0) {
+        for (part, member) in self
+            .recipe()
+            .served()
+            .parts
+            .iter()
+            .zip(&self.ensemble.members)
+        {
             let nets = member.steps.iter().flat_map(|step| step.fitted.nets());
             let recorded = nets.filter(|net| !net.errors.is_empty());
             curves.extend((1..).zip(recorded).map(|(number, net)| {
@@ -261,8 +329,8 @@ impl Trained {
         if self.outputs[0].scale == Scale::Amount {
             return;
         }
-        if let Some(calibration) = self.description.calibration {
-            scores.mapv_inplace(|score| calibration.apply(score));
+        if self.is_bent() {
+            scores.mapv_inplace(|score| self.calibrated(score));
         }
         if let Some(odorless) = self.odorless {
             // Its verdict is read from the rounded score.
@@ -274,10 +342,9 @@ impl Trained {
 
     /// Puts the `spreads` of the learners about their `means` on the scale of the calibrated scores.
     pub(super) fn finish_spreads(&self, spreads: &mut Array2<f64>, means: &Array2<f64>) {
-        if let Some(calibration) = self.description.calibration {
+        if self.is_bent() {
             spreads.zip_mut_with(means, |spread, mean| {
-                *spread =
-                    (calibration.apply(mean + *spread) - calibration.apply(mean - *spread)) / 2.0
+                *spread = (self.calibrated(mean + *spread) - self.calibrated(mean - *spread)) / 2.0
             });
         }
         if self.outputs[0].scale != Scale::Amount {
@@ -290,10 +357,17 @@ impl Trained {
         self.odorless.is_some()
     }
 
+    /// Whether its scores are not its learners' own, but are calibrated or graded.
+    pub(super) fn is_bent(&self) -> bool {
+        self.description.calibration.is_some() || self.description.grading.is_some()
+    }
+
     pub(super) fn calibrated(&self, score: f64) -> f64 {
-        self.description
-            .calibration
-            .map_or(score, |calibration| calibration.apply(score))
+        match (self.description.calibration, &self.description.grading) {
+            (Some(calibration), _) => calibration.apply(score),
+            (None, Some(grading)) => grading.score(score),
+            (None, None) => score,
+        }
     }
 
     /// What its nets make of each molecule before their last layer, with a row for each.

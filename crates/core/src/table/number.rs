@@ -12,6 +12,15 @@ const MISSING: [&str; 15] = [
 ];
 /// What a chromatographer writes for an amount that is too small to measure.
 const TRACE: [&str; 5] = ["trace", "traces", "tr", "tr.", "t"];
+/// The words for the sign of a bound.
+const BOUNDS: [(&str, char); 6] = [
+    ("below ", '<'),
+    ("under ", '<'),
+    ("less than ", '<'),
+    ("above ", '>'),
+    ("over ", '>'),
+    ("more than ", '>'),
+];
 /// What parts the thousands in either notation.
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
@@ -136,7 +145,7 @@ pub struct Bound {
 }
 
 impl Bound {
-    /// Reads `<0.1`, `≥ 400` or `trace`, which is more than 0 and less than any other amount.
+    /// Reads `<0.1`, `below 0.1`, `≥ 400` or `trace`, which is more than 0 and less than any other amount.
     pub fn read(text: &str) -> Option<Self> {
         if is_among(text, &TRACE) {
             return Some(Self {
@@ -146,6 +155,15 @@ impl Bound {
             });
         }
         let text = text.trim();
+        let signed = |&(words, sign): &(&str, char)| {
+            let (start, rest) = text.split_at_checked(words.len())?;
+            start
+                .eq_ignore_ascii_case(words)
+                .then(|| format!("{sign}{rest}"))
+        };
+        if let Some(signed) = BOUNDS.iter().find_map(signed) {
+            return Self::read(&signed);
+        }
         let rest = text.strip_prefix(['<', '>', '≤', '≥'])?;
         Some(Self {
             limit: number_in(rest.trim_start_matches('='))?,

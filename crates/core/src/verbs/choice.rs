@@ -3,37 +3,80 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
+use sillage_base::suggest::excerpt;
 
 use crate::Context;
-use crate::model::{Model, ModelError, Panel, Trained, bundled};
+use crate::data::Level;
+use crate::data::public::potency::{DILUTION, INTENSITY};
+use crate::data::thresholds::THRESHOLD;
+use crate::data::units::Medium;
+use crate::model::{Model, ModelError, POTENCY, Panel, Trained, bundled};
 
-/// The bundled model of the grade or the amount that `label` names, such as "strength".
+/// The bundled model of the grade or the amount that `label` names, such as "strength". Potency is a low
+/// threshold in air.
 fn number(label: &str) -> Option<&'static str> {
-    bundled::USUAL[1..]
-        .iter()
-        .copied()
-        .find(|name| name.eq_ignore_ascii_case(label.trim()))
-}
-
-fn panel<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Panel, ModelError> {
-    Panel::new(
-        names
-            .into_iter()
-            .unique()
-            .map(bundled::open)
-            .try_collect()?,
-    )
+    let label = label.trim().to_lowercase().replace(' ', "_");
+    let label = if [POTENCY, THRESHOLD].contains(&label.as_str()) {
+        Medium::Air.target()
+    } else {
+        &label
+    };
+    bundled::NUMBERS.into_iter().find(|&name| name == label)
 }
 
 impl Context {
+    /// Some bundled models, side by side. Those that have not been read yet are read at the same time.
+    pub(super) fn panel<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Panel, ModelError> {
+        let names = names.into_iter().unique().collect_vec();
+        Panel::new(self.install(|| {
+            names
+                .into_par_iter()
+                .with_max_len(1)
+                .map(bundled::open)
+                .collect::<Result<_, _>>()
+        })?)
+    }
+
     /// A bundled model by its name, or any other by the path of its file.
     pub fn model(&self, name: &str) -> Result<Arc<Trained>, ModelError> {
         bundled::open(name)
     }
 
-    /// The models that say what a molecule is like: scent, strength, volatility and tenacity.
+    /// The models that say what a molecule is like: its scent, strength, volatility, tenacity and thresholds.
     pub fn usual_models(&self) -> Result<Panel, ModelError> {
-        panel(bundled::USUAL)
+        self.panel(bundled::usual())
+    }
+
+    /// `models` at a dilution. If none of them has learned from dilutions, the bundled model of intensity joins them.
+    pub fn diluted(&self, models: &Panel, dilution: &Level) -> Result<Panel, ModelError> {
+        dilution.dilution()?;
+        let mut models = models.models().to_vec();
+        if !models.iter().any(|model| model.knows(DILUTION)) {
+            models.push(bundled::open(INTENSITY)?);
+        }
+        Panel::new(models)?.at(&[(DILUTION, dilution.clone())])
+    }
+
+    /// The model that explains `label` at a dilution: the one that is `given`, or else the bundled one of intensity.
+    pub fn explained_at(
+        &self,
+        given: Option<Panel>,
+        label: Option<&str>,
+        dilution: &Level,
+    ) -> Result<Panel, ModelError> {
+        dilution.dilution()?;
+        let model = match (given, label) {
+            (Some(given), _) => given,
+            (None, Some(label)) if number(label) != Some(INTENSITY) => {
+                return Err(ModelError::Undiluted(excerpt(label)));
+            }
+            (None, _) => self.panel([INTENSITY])?,
+        };
+        model.at(&[(DILUTION, dilution.clone())])
     }
 
     /// The bundled model that has `labels`, or several side by side if no one has them all.
@@ -44,14 +87,14 @@ impl Context {
             .ok()
             .and_then(|only| number(only))
         {
-            Some(name) => panel([name]),
+            Some(name) => self.panel([name]),
             None => self.scent_model_with(labels),
         }
     }
 
     /// The scent model, beside the models of the numbers among `labels`.
     pub fn scent_model_with(&self, labels: &[&str]) -> Result<Panel, ModelError> {
-        panel(
+        self.panel(
             [bundled::SCENT]
                 .into_iter()
                 .chain(labels.iter().filter_map(|label| number(label))),

@@ -2,10 +2,12 @@
 //! of, why, and what makes a scent. The command line and the scripting language both call these.
 
 mod choice;
+mod potency;
 mod smell;
 mod why;
 mod why_scent;
 
+pub use potency::{Potency, Quantity};
 pub use smell::{Card, Smell};
 pub use why::{Explanation, WhyOptions};
 pub use why_scent::ScentRequest;

@@ -1,16 +1,28 @@
 //! What a molecule smells of.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use sillage_chem::Molecule;
 
 use crate::Context;
+use crate::data::public::facts::{Fact, Topic};
 use crate::data::public::known::{Archive, Known, Neighbor, Relation};
+use crate::data::public::physical::VOLATILITY;
+use crate::data::units::{Medium, in_air};
 use crate::identity::Material;
+use crate::model::bundled::STRENGTH;
 use crate::model::{Model, ModelError, Prediction};
 
 /// The number of known odorants that are given as evidence.
 const RELATIVES: usize = 3;
+/// The vapor pressure of a base note, in Pa.
+const LOW_PRESSURE: f64 = 1.0;
+/// The share of the air that counts as a trace.
+const TRACE: f64 = 1e-9;
+/// The scores of strength from low to medium. A fainter material is faint at any dose.
+const WEAK: RangeInclusive<f64> = 1.0..=2.0;
 
 /// A prediction, with access to what the data sets record of the molecule and of its relatives.
 #[derive(Clone, Debug)]
@@ -47,6 +59,68 @@ impl Smell {
     /// What the data sets record of the molecule and of its stereoisomers; nothing without the data.
     pub fn recorded(&self) -> Vec<(Relation, &Known)> {
         self.archive.about(&self.prediction.molecule)
+    }
+
+    /// What is recorded on one topic of the molecule itself, and then of a form that can stand for it.
+    pub fn facts(&self, topic: Topic) -> Vec<Fact> {
+        let is_mixture = !self.prediction.molecule.graph().has_marks();
+        let mut facts = Vec::new();
+        for (relation, known) in self.recorded() {
+            let of = match (relation, topic) {
+                // Enantiomers and their racemate evaporate alike, though they may not smell alike.
+                (Relation::Same, _)
+                | (Relation::Mirror | Relation::Unspecified, Topic::Pressure) => String::new(),
+                (Relation::Unspecified, Topic::Air | Topic::Water | Topic::Curve) => {
+                    "of mixed isomers; ".to_owned()
+                }
+                (Relation::Isomer, Topic::Air | Topic::Water | Topic::Curve) if is_mixture => {
+                    format!("of {}; ", known.name().unwrap_or("one stereoisomer"))
+                }
+                _ => continue,
+            };
+            facts.extend(known.on(topic).map(|fact| {
+                (
+                    relation,
+                    Fact {
+                        source: [&of, fact.source.as_str()].concat(),
+                        ..fact.clone()
+                    },
+                )
+            }));
+        }
+        // A mixture of isomers is detected by its most potent one.
+        let rank = |(relation, fact): &(Relation, Fact)| {
+            (
+                *relation,
+                fact.number
+                    .filter(|_| *relation == Relation::Isomer)
+                    .map(f64::to_bits),
+            )
+        };
+        facts
+            .into_iter()
+            .sorted_by_key(rank)
+            .map(|entry| entry.1)
+            .collect()
+    }
+
+    /// Whether it hardly evaporates and is graded low to medium, and yet has a low threshold, as vanillin does.
+    pub fn is_weak_neat_but_potent(&self) -> bool {
+        let prediction = &self.prediction;
+        let is_weak = prediction
+            .find_own(STRENGTH)
+            .is_some_and(|index| WEAK.contains(&prediction.scores[index]));
+        let is_below = |label: &str, limit: f64| {
+            self.quantity(label)
+                .is_some_and(|quantity| quantity.value() <= limit)
+        };
+        is_weak
+            && !prediction.is_odorless()
+            && is_below(VOLATILITY, LOW_PRESSURE)
+            && prediction
+                .molecule
+                .weight()
+                .is_ok_and(|weight| is_below(Medium::Air.target(), in_air(TRACE, weight)))
     }
 
     /// The nearest odorants whose notes are recorded, the molecule included; nothing without the data.

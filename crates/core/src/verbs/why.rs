@@ -6,7 +6,8 @@ use crate::Context;
 use crate::data::words::word;
 use crate::explain::{
     Attribution, CounterfactualOptions, Counterfactuals, ExplainError, Feature, FeatureKind, Lime,
-    LimeOptions, Membership, Question, Scent, ScentOptions, Search, ShapOptions, bundled_scents,
+    LimeOptions, Membership, Players, Question, Scent, ScentOptions, Search, ShapOptions,
+    bundled_scents,
 };
 use crate::model::{Model, Prediction};
 use crate::neighbors::{NeighborOptions, Space};
@@ -105,7 +106,13 @@ impl Context {
                 space: Some(space),
                 neighbors: &neighbors,
             };
+            // A chemist can change a part of the molecule, and cannot change an estimate.
+            let players = model
+                .trained()
+                .filter(|model| model.reads_estimates())
+                .map(|_| Players::Fragments);
             let shap = ShapOptions {
+                players,
                 seed: neighbors.seed,
                 ..ShapOptions::default()
             };

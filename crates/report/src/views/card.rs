@@ -8,8 +8,8 @@ use sillage_core::model::{Output, Prediction};
 use sillage_core::table::{Cell, Table};
 use sillage_core::verbs::{Card, Smell};
 
-use super::illustrate;
-use super::smell::{HOW_TO_FETCH, bar, caveats, circumstances, name_of, odor, reading, verdict};
+use super::smell::{HOW_TO_FETCH, bar, caveats, circumstances, name_of, odor, reading};
+use super::{illustrate, numbers};
 use crate::{Block, View};
 
 /// The most synonyms that are shown.
@@ -99,13 +99,6 @@ fn predicted(prediction: &Prediction) -> Vec<Block> {
             output.skill.map(|skill| skill.auroc).into(),
         ]
     };
-    let numbers = prediction.numbers().map(|(output, score)| {
-        let (value, skill) = verdict(prediction, output, score);
-        (
-            output.label.as_str(),
-            [value].into_iter().chain(skill).join("; "),
-        )
-    });
     let legend = "A note is present from its threshold up. ± is the spread within the ensemble, and AUROC its skill on held-out molecules: 0.5 is chance.";
     let mut blocks = vec![Block::Heading("Predicted".to_owned())];
     blocks.extend(circumstances(prediction));
@@ -122,7 +115,7 @@ fn predicted(prediction: &Prediction) -> Vec<Block> {
             ],
             shown.map(row),
         )),
-        Block::fields(numbers),
+        numbers::predicted(prediction),
         Block::Aside(
             [legend.to_owned()]
                 .into_iter()
@@ -155,6 +148,7 @@ impl View for Card {
             Vec::from_iter(reading(&self.0)),
             recorded(&self.0),
             predicted(&self.0.prediction),
+            Vec::from_iter(numbers::traces(&self.0)),
         ]
         .concat()
     }

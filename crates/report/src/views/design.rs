@@ -10,6 +10,7 @@ use sillage_core::table::{Cell, Table};
 
 use super::warnings::Footnotes;
 use super::{illustrate, model};
+use crate::amount::amount;
 use crate::picture::{Picture, Plot, Series};
 use crate::{Block, View};
 
@@ -66,10 +67,16 @@ impl View for Design {
             Block::source(&self.base.model, None),
         ];
         blocks.extend(self.base.warning().map(Block::Caution));
-        let scores =
-            self.goals.iter().zip(self.labels()).map(|(goal, label)| {
-                format!("{} for {label}", figure(self.base.scores[goal.index]))
-            });
+        let scores = self.goals.iter().zip(self.labels()).map(|(goal, label)| {
+            let (output, score) = (&self.base.outputs[goal.index], self.base.scores[goal.index]);
+            format!(
+                "{} for {label}",
+                output
+                    .unit
+                    .as_ref()
+                    .map_or_else(|| figure(score), |_| amount(output, score))
+            )
+        });
         let start = if self.goals.is_empty() {
             String::new()
         } else {
@@ -84,10 +91,16 @@ impl View for Design {
         }
         let row = |it: &Proposal| {
             let molecule = &it.prediction.molecule;
-            let scores = self
-                .goals
-                .iter()
-                .map(|goal| it.prediction.scores[goal.index].into());
+            let scores = self.goals.iter().map(|goal| {
+                let (output, score) = (
+                    &it.prediction.outputs[goal.index],
+                    it.prediction.scores[goal.index],
+                );
+                output
+                    .unit
+                    .as_ref()
+                    .map_or_else(|| score.into(), |_| amount(output, score).into())
+            });
             [molecule.into(), with_name(&it.route, name_of(molecule))]
                 .into_iter()
                 .chain(scores)

@@ -10,6 +10,7 @@ use sillage_core::verbs::Explanation;
 use super::design::with_name;
 use super::family;
 use super::illustrate::{self, topic};
+use crate::amount::{amount, difference};
 use crate::{Block, View};
 
 /// The most side effects of a counterfactual that its display names.
@@ -50,9 +51,10 @@ impl View for Lime {
                 finding.t.into(),
             ]
         };
-        let unit = match self.question.output().scale {
-            Scale::Probability => "log-odds",
-            _ => "score",
+        let unit = match (self.question.output().scale, &self.question.output().unit) {
+            (Scale::Probability, _) => "log-odds".to_owned(),
+            (_, Some(unit)) if unit.starts_with("log") => format!("score, in {unit}"),
+            _ => "score".to_owned(),
         };
         let tested_on = match self.options.fit {
             FitMethod::Select => format!("held-out halves of {neighbors}"),
@@ -98,8 +100,18 @@ impl View for Counterfactuals {
                 format!("crosses the threshold of {threshold}"),
                 format!(", and the threshold is {threshold}"),
             ),
-            None => ("scores clearly otherwise".to_owned(), String::new()),
+            None => (
+                "scores clearly otherwise".to_owned(),
+                output
+                    .unit
+                    .as_ref()
+                    .map(|_| format!(", which is {}", amount(output, question.score())))
+                    .unwrap_or_default(),
+            ),
         };
+        let goal = self
+            .by
+            .map_or(goal, |by| format!("differs by {}", difference(output, by)));
         let neighbors = counted(self.neighbors, "neighbor");
         if self.found.is_empty() {
             return vec![
@@ -118,6 +130,7 @@ impl View for Counterfactuals {
                 output
                     .level(found.score)
                     .map(str::to_owned)
+                    .or_else(|| output.unit.as_ref().map(|_| amount(output, found.score)))
                     .into_iter()
                     .chain(found.side_effects().take(MAX_SIDE_EFFECTS))
                     .chain(rest)
@@ -133,10 +146,10 @@ impl View for Counterfactuals {
                     "similarity",
                     "score",
                     "change",
-                    if output.scale == Scale::Grade {
-                        "grade"
-                    } else {
-                        "also_changed"
+                    match output.scale {
+                        Scale::Grade => "grade",
+                        Scale::Amount if output.unit.is_some() => "predicted",
+                        _ => "also_changed",
                     },
                 ],
                 self.found.iter().map(row),

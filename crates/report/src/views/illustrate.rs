@@ -301,8 +301,14 @@ pub fn training(model: &Trained) -> Option<Picture> {
 /// What a question is about, such as "fruity for ethyl benzoate".
 pub(super) fn topic(question: &Question) -> String {
     format!(
-        "{} for {}",
-        question.output().label,
-        name_or_smiles(question.molecule())
+        "{} for {}{}",
+        crate::amount::title(question.output()),
+        name_or_smiles(question.molecule()),
+        question
+            .prediction
+            .conditions
+            .iter()
+            .map(|condition| format!(", at {condition}"))
+            .join("")
     )
 }

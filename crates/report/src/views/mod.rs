@@ -9,6 +9,8 @@ pub mod family;
 pub mod illustrate;
 pub mod map;
 pub mod model;
+mod numbers;
+pub mod potency;
 mod scent;
 pub mod screen;
 mod shap;

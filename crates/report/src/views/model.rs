@@ -1,23 +1,11 @@
 //! Models, and their scores in few letters.
 
 use itertools::Itertools;
-use sillage_base::english::{counted, list, significant};
+use sillage_base::english::{counted, list};
 use sillage_core::model::{Approach, Model, Output, Part, Prediction, Scale, Trained};
 
+use crate::amount::amount;
 use crate::{Block, View, number};
-
-/// An amount in its unit. A logarithm is undone, and keeps two digits.
-pub(super) fn amount(output: &Output, score: f64) -> String {
-    match output
-        .unit
-        .as_deref()
-        .map(|unit| (unit, unit.strip_prefix("log10 ")))
-    {
-        Some((_, Some(unit))) => format!("{} {unit}", significant(10f64.powf(score))),
-        Some((unit, None)) => format!("{} {unit}", number(score)),
-        None => number(score),
-    }
-}
 
 /// A score in few letters: "0.82", "medium 2.10" or "21 Pa".
 pub fn brief(prediction: &Prediction, output: &Output, score: f64) -> String {
@@ -63,6 +51,7 @@ impl View for Trained {
             Block::Heading(format!("Model \"{}\"", self.name())),
             Block::fields([
                 ("learner", self.recipe().parts.iter().map(recipe).join("; ")),
+                ("estimates", self.estimate_names().join(", ")),
                 (
                     "distilled into",
                     self.recipe()

@@ -1,18 +1,22 @@
 //! What one molecule or several smell of: first what is recorded, and then what is predicted.
 
 use itertools::Itertools;
-use sillage_base::english::{list, percent};
+use sillage_base::english::list;
+use sillage_chem::Molecule;
 use sillage_chem::descriptors::has_stereocentre;
 use sillage_core::data::public::facts::Topic;
 use sillage_core::data::public::known::{Known, Relation};
+use sillage_core::data::public::potency::INTENSITY;
+use sillage_core::data::units::Medium;
 use sillage_core::identity::name_or_smiles;
 use sillage_core::model::{Output, Prediction, Scale};
 use sillage_core::table::{Cell, Table};
 use sillage_core::verbs::Smell;
 
-use super::illustrate;
-use super::model::{amount, brief};
+use super::model::brief;
 use super::warnings::Footnotes;
+use super::{illustrate, numbers};
+use crate::amount::title;
 use crate::{Block, View, number};
 
 /// The notes that get a row. If fewer are present, the next likeliest fill the rows up to the first number.
@@ -34,37 +38,6 @@ pub(super) const HOW_TO_FETCH: &str =
 pub(super) fn bar(probability: f64) -> String {
     let halves = (2.0 * BAR_WIDTH * probability).round() as usize;
     ["━".repeat(halves / 2), "╸".repeat(halves % 2)].concat()
-}
-
-/// A grade or an amount, and how often the model is right about it.
-pub(super) fn verdict(
-    prediction: &Prediction,
-    output: &Output,
-    score: f64,
-) -> (String, Option<String>) {
-    let figures = output.figures.as_ref();
-    if let Some(level) = prediction.level(output, score) {
-        let skill = figures.and_then(|figures| figures.grades.as_ref());
-        return (
-            format!("{level} ({score:.1} of {})", output.levels.len() - 1),
-            skill.map(|grades| {
-                format!(
-                    "right for {} of held-out molecules",
-                    percent(grades.accuracy)
-                )
-            }),
-        );
-    }
-    let skill = figures
-        .and_then(|figures| figures.mse)
-        .map(|mse| match &output.unit {
-            Some(unit) if unit.starts_with("log10 ") => format!(
-                "typically off by a factor of {:.0}",
-                10f64.powf(mse.sqrt()).max(2.0)
-            ),
-            _ => format!("typically off by {}", amount(output, mse.sqrt())),
-        });
-    (amount(output, score), skill)
 }
 
 /// One short line: whether the model learned from this molecule, and what it cannot tell it from.
@@ -172,33 +145,12 @@ fn recorded_odor(smell: &Smell, entries: &[(Relation, &Known)]) -> Vec<(&'static
     nearest.collect()
 }
 
-/// A grade or an amount: as it is recorded, if it is, and then as it is predicted.
-fn measure(
-    prediction: &Prediction,
-    output: &Output,
-    score: f64,
-    entries: &[(Relation, &Known)],
-) -> String {
-    let (value, skill) = verdict(prediction, output, score);
-    let fact = Topic::predicted_by(&output.label).and_then(|topic| {
-        // Enantiomers and their racemate evaporate alike, though they may not smell alike.
-        let holds = |relation: Relation| {
-            relation == Relation::Same || topic == Topic::Pressure && relation != Relation::Isomer
-        };
-        entries
-            .iter()
-            .filter(|entry| holds(entry.0))
-            .flat_map(|entry| entry.1.on(topic))
-            .next()
-    });
-    match (fact, skill) {
-        (Some(fact), _) => format!(
-            "recorded {} ({}); predicted {value}",
-            fact.text, fact.source
-        ),
-        (None, Some(skill)) => format!("predicted {value}; {skill}"),
-        (None, None) => format!("predicted {value}"),
-    }
+/// A molecule's name and its SMILES.
+pub(super) fn heading(molecule: &Molecule) -> Block {
+    Block::Heading(match name_or_smiles(molecule) {
+        name if name == molecule.smiles() => name.to_owned(),
+        name => format!("{name}  {molecule}"),
+    })
 }
 
 /// How the molecule's name was understood.
@@ -212,10 +164,13 @@ pub(super) fn reading(smell: &Smell) -> Option<Block> {
 /// The warning and the conditions of a prediction.
 pub(super) fn circumstances(prediction: &Prediction) -> impl Iterator<Item = Block> {
     let conditions = (!prediction.conditions.is_empty()).then(|| {
-        Block::Paragraph(format!(
-            "At {}. `at` gives the model at other conditions.",
-            list(prediction.conditions.iter(), "and")
-        ))
+        let conditions = list(prediction.conditions.iter(), "and");
+        Block::Paragraph(match prediction.find_own(INTENSITY) {
+            Some(_) if prediction.outputs.len() > 1 => {
+                format!("The intensity is at {conditions}. The rest does not depend on that.")
+            }
+            _ => format!("At {conditions}. `at` gives the model at other conditions."),
+        })
     });
     prediction
         .warning()
@@ -266,14 +221,8 @@ fn notes(prediction: &Prediction) -> Vec<Block> {
 impl View for Smell {
     fn blocks(&self) -> Vec<Block> {
         let prediction = &self.prediction;
-        let name = name_or_smiles(&prediction.molecule);
-        let heading = if name == prediction.molecule.smiles() {
-            name.to_owned()
-        } else {
-            format!("{name}  {}", prediction.molecule)
-        };
         let mut blocks = vec![
-            Block::Heading(heading),
+            heading(&prediction.molecule),
             Block::Illustration(illustrate::molecule(&prediction.molecule)),
             Block::source(&prediction.model, None),
         ];
@@ -294,30 +243,16 @@ impl View for Smell {
             return blocks;
         }
         let has_notes = prediction.ranked().next().is_some();
-        // The records take time to read, and say nothing of a user's own number.
-        let has_topic = prediction
-            .numbers()
-            .any(|(output, _)| Topic::predicted_by(&output.label).is_some());
-        let entries = if has_notes || has_topic {
-            self.recorded()
-        } else {
-            Vec::new()
-        };
         if has_notes {
-            let lines = recorded_odor(self, &entries);
+            let lines = recorded_odor(self, &self.recorded());
             blocks.extend((!lines.is_empty()).then(|| Block::fields(lines)));
             blocks.extend(notes(prediction));
         }
-        let numbers = prediction
-            .numbers()
-            .map(|(output, score)| {
-                (
-                    output.label.as_str(),
-                    measure(prediction, output, score, &entries),
-                )
-            })
-            .collect_vec();
-        blocks.extend((!numbers.is_empty()).then(|| Block::fields(numbers)));
+        blocks.extend(
+            numbers::with_records(self)
+                .into_iter()
+                .chain(numbers::traces(self)),
+        );
         blocks.extend(
             reading(self)
                 .into_iter()
@@ -363,16 +298,18 @@ impl View for [Smell] {
         let has_records = recorded.iter().any(|notes| !notes.is_empty());
         // The width goes to the notes, if there are any.
         let numbers = |prediction: &Prediction| {
-            let shown = prediction
-                .numbers()
-                .filter(|(output, _)| !has_notes || output.scale == Scale::Grade);
+            let shown = prediction.numbers().filter(|(output, _)| {
+                !has_notes
+                    || output.scale == Scale::Grade
+                    || [INTENSITY, Medium::Air.target()].contains(&output.label.as_str())
+            });
             let cell = |(output, score): (&Output, f64)| {
-                (
-                    output.label.clone(),
-                    prediction
-                        .level(output, score)
-                        .map_or_else(|| brief(prediction, output, score), str::to_owned),
-                )
+                let text = match prediction.level(output, score) {
+                    _ if numbers::is_void(prediction, output) => String::new(),
+                    Some(level) => level.to_owned(),
+                    None => brief(prediction, output, score),
+                };
+                (title(output).to_owned(), text)
             };
             shown.map(cell).collect_vec()
         };

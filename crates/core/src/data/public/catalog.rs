@@ -2,34 +2,14 @@
 
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
 use sillage_base::suggest::hint;
 use sillage_base::{Job, Unit};
 
+use super::files::{self, SourceFile};
 use crate::data::DataError;
 use crate::host::files::{read, write};
 use crate::host::{Settings, http};
 use crate::table::{Row, Sheet, Table};
-
-/// Where each folder of the data folder comes from, at a fixed commit.
-const ORIGINS: [(&str, &str); 4] = [
-    (
-        "enantiomers/",
-        "https://raw.githubusercontent.com/colemanliyah/enantiomerlist/0351895c78882319c71bc3363c1fe5e17ef23db5/docs/",
-    ),
-    (
-        "pyrfume/",
-        "https://raw.githubusercontent.com/pyrfume/pyrfume-data/8054ea98ed675005ec10e67359902f500e4911b0/",
-    ),
-    (
-        "dream/",
-        "https://raw.githubusercontent.com/dream-olfaction/olfaction-prediction/fb47cb343cdfd5cd8b06b33161dfa8b82c0319c6/data/",
-    ),
-    (
-        "openpom/",
-        "https://raw.githubusercontent.com/BioMachineLearning/openpom/d0c011c65fcaa1e1cc6f093a698ef1a8e5758306/openpom/data/curated_datasets/",
-    ),
-];
 
 /// A public data set.
 #[derive(Debug)]
@@ -44,107 +24,6 @@ pub struct Source {
     pub terms: &'static str,
     /// Its files.
     pub files: &'static [SourceFile],
-}
-
-/// One file of a data set.
-#[derive(Debug)]
-pub struct SourceFile {
-    /// Its place in the data folder.
-    pub path: &'static str,
-    /// Its size.
-    pub bytes: u64,
-    /// Its SHA-256, in hexadecimal.
-    pub sha256: &'static str,
-}
-
-pub(crate) mod files {
-    use super::SourceFile;
-
-    pub const LEFFINGWELL: SourceFile = SourceFile {
-        path: "pyrfume/leffingwell/leffingwell_data.csv",
-        bytes: 596_695,
-        sha256: "b8ff52ccec8a5a467142525266c0168d9bef5594787b561731addd40a2d9d2e9",
-    };
-    pub const GSLF: SourceFile = SourceFile {
-        path: "openpom/curated_GS_LF_merged_4983.csv",
-        bytes: 1_647_971,
-        sha256: "0c18b6e9f0f99b772203ba4da30a96b3d60db700349376cbafe23512a9baa704",
-    };
-    pub const MAYHEW: SourceFile = SourceFile {
-        path: "pyrfume/mayhew_2022/behavior_1.csv",
-        bytes: 261_621,
-        sha256: "6345941817692791bce55f6116dfd9d0512b1e4e75676b4d90aa4012f598420e",
-    };
-    pub const ARCTANDER: SourceFile = SourceFile {
-        path: "pyrfume/arctander_1960/arctander.csv",
-        bytes: 718_463,
-        sha256: "07faa5cd5767cf2883bed8b5cd303c86a1ceaffdaf47595177f9a376481dfb37",
-    };
-    pub const GOODSCENTS_MOLECULES: SourceFile = SourceFile {
-        path: "pyrfume/goodscents/molecules.csv",
-        bytes: 433_942,
-        sha256: "0d9bd38c54a40a051ae7b771d51f11ac1fcf021e0369fc53583e5f634e6e8bb4",
-    };
-    pub const GOODSCENTS_STIMULI: SourceFile = SourceFile {
-        path: "pyrfume/goodscents/stimuli.csv",
-        bytes: 174_606,
-        sha256: "356cdd74a859ab1e8e061952dbb21587afc8981bb460cc670481d688afac923f",
-    };
-    pub const GOODSCENTS_ODORS: SourceFile = SourceFile {
-        path: "pyrfume/goodscents/data_rw_odor.csv",
-        bytes: 813_420,
-        sha256: "91452770a3f38e0324fa95ca62155c0d4c6e582f6378c970dff786b06330d0ce",
-    };
-    pub const ARCTANDER_LABELS: SourceFile = SourceFile {
-        path: "pyrfume/arctander_1960/behavior_1_sparse.csv",
-        bytes: 69_782,
-        sha256: "825bc5c902bfd420ece29a32cec6863c9ba8152e5c3f9144a31f4887158a0cf5",
-    };
-    pub const SIGMA_LABELS: SourceFile = SourceFile {
-        path: "pyrfume/sigma_2014/behavior_sparse.csv",
-        bytes: 35_184,
-        sha256: "98adbe52e7d4312e9b06b49e7446087ed2474dabfefaed5f1b756c2ef1785e8f",
-    };
-    pub const SIGMA_MOLECULES: SourceFile = SourceFile {
-        path: "pyrfume/sigma_2014/molecules.csv",
-        bytes: 71_821,
-        sha256: "0c61ea5683646e91070323e7c56a1225d831686e8d6e6960393b45a8d3e439da",
-    };
-    pub const FLAVORNET_LABELS: SourceFile = SourceFile {
-        path: "pyrfume/flavornet/behavior.csv",
-        bytes: 12_738,
-        sha256: "784983058da1c96faafe833c77a6e09f69d003d7c17d22663cbd91aa4cc4bfbf",
-    };
-    pub const FLAVORNET_MOLECULES: SourceFile = SourceFile {
-        path: "pyrfume/flavornet/molecules.csv",
-        bytes: 60_140,
-        sha256: "0bd70e9097f55c06fe5e560da645a23f4f4e1ea8c75dead0d49a911291dccf25",
-    };
-    pub const AROMADB_LABELS: SourceFile = SourceFile {
-        path: "pyrfume/aromadb/behavior.csv",
-        bytes: 22_681,
-        sha256: "a651f4aae1f3c29872f6b4e9774419036e2e530ad919a2692a6a89fae737baca",
-    };
-    pub const AROMADB_MOLECULES: SourceFile = SourceFile {
-        path: "pyrfume/aromadb/molecules.csv",
-        bytes: 78_206,
-        sha256: "02dc3029d49b14ad8899158da871a16ae7fae66ffea4f4db347727d4e676619f",
-    };
-    pub const ENANTIOMERS: SourceFile = SourceFile {
-        path: "enantiomers/enantiomer_data.csv",
-        bytes: 115_134,
-        sha256: "32c2abe7816bf4863ab4a849a82ddbc04ce220e5a4ad39778edcca809fb00a4b",
-    };
-    pub const KELLER_MOLECULES: SourceFile = SourceFile {
-        path: "pyrfume/keller_2016/molecules.csv",
-        bytes: 35_670,
-        sha256: "5f862b6ea62dd3ee0a15138605ea2567d06a527263284348a5982844f9bec81f",
-    };
-    pub const KELLER_RATINGS: SourceFile = SourceFile {
-        path: "dream/TrainSet.txt",
-        bytes: 3_592_988,
-        sha256: "ae43841013a9c5ecb3975953b85e5965663d416d2445178e86ad577d907575a0",
-    };
 }
 
 /// Leffingwell's scent labels, with the split and folds of Sanchez-Lengeling et al.
@@ -213,6 +92,68 @@ pub const TENACITY: Source = Source {
         files::GOODSCENTS_STIMULI,
         files::GOODSCENTS_ODORS,
     ],
+};
+
+/// Those pressures, and the ones that Yaws' measured Antoine equations give at 25 °C.
+pub const VAPOR_PRESSURE: Source = Source {
+    name: "vapor_pressure",
+    content: "measured vapor pressures at 25 °C: those of volatility, and those of Antoine equations",
+    credit: "Mayhew et al., PNAS 2022, via Pyrfume; C. Yaws, extracted by Lansford and Barnes",
+    terms: "those of their authors",
+    files: &[files::MAYHEW, files::YAWS],
+};
+
+/// The hours behind those grades.
+pub const HOURS: Source = Source {
+    name: "hours",
+    content: "the hours that materials last on a blotter, some as lower bounds",
+    ..TENACITY
+};
+
+/// The dilutions at which materials are evaluated.
+pub const SMELLING_DILUTION: Source = Source {
+    name: "smelling_dilution",
+    content: "the dilutions at which evaluators smelled materials to describe them",
+    ..TENACITY
+};
+
+/// Intensities at several dilutions.
+pub const INTENSITY: Source = Source {
+    name: "intensity",
+    content: "the panel of keller at both dilutions of each molecule, from 1/10 to 1/10,000,000",
+    ..KELLER
+};
+
+/// Detection thresholds in air.
+pub const AIR_THRESHOLD: Source = Source {
+    name: "air_threshold",
+    content: "detection thresholds in air, measured or implied by a curve of intensity",
+    credit: "Abraham et al., Chemical Senses 2012, and Wakayama et al. 2019, via Pyrfume",
+    terms: OWNERS_TERMS,
+    files: &[
+        files::ABRAHAM,
+        files::ABRAHAM_MOLECULES,
+        files::WAKAYAMA,
+        files::WAKAYAMA_MOLECULES,
+    ],
+};
+
+/// Detection thresholds in water.
+pub const WATER_THRESHOLD: Source = Source {
+    name: "water_threshold",
+    content: "odor thresholds in water of 992 compounds; six salts are left out",
+    credit: "compiled in the repository yuanhonglun/odor_prediction_models",
+    terms: OWNERS_TERMS,
+    files: &[files::WATER],
+};
+
+/// Curves of intensity against concentration.
+pub const CURVES: Source = Source {
+    name: "curves",
+    content: "the midpoint, ceiling and width of 314 curves of intensity against concentration in air",
+    credit: "Wakayama et al. 2019, via Pyrfume",
+    terms: OWNERS_TERMS,
+    files: &[files::WAKAYAMA, files::WAKAYAMA_MOLECULES],
 };
 
 /// The descriptors of Good Scents, which has many words that GS-LF drops.
@@ -299,8 +240,8 @@ pub const SCENTS: Source = Source {
 /// The files that say what is recorded of a molecule.
 pub const KNOWN: Source = Source {
     name: "known",
-    content: "the notes, strength, hours on a blotter and vapor pressure that are recorded of odorants",
-    credit: "the sources of scents and volatility; L. Coleman's list of enantiomers",
+    content: "the notes, strength, thresholds, hours on a blotter and vapor pressure that are recorded of odorants",
+    credit: "the sources of scents, volatility, air_threshold and water_threshold; L. Coleman's list of enantiomers",
     terms: GOODSCENTS_TERMS,
     files: &[
         files::LEFFINGWELL,
@@ -317,11 +258,16 @@ pub const KNOWN: Source = Source {
         files::AROMADB_MOLECULES,
         files::MAYHEW,
         files::ENANTIOMERS,
+        files::ABRAHAM,
+        files::ABRAHAM_MOLECULES,
+        files::WAKAYAMA,
+        files::WAKAYAMA_MOLECULES,
+        files::WATER,
     ],
 };
 
 /// Every data set that can be fetched.
-pub const SOURCES: [Source; 13] = [
+pub const SOURCES: [Source; 20] = [
     LEFFINGWELL,
     GSLF,
     GOODSCENTS,
@@ -332,8 +278,15 @@ pub const SOURCES: [Source; 13] = [
     SCENTS,
     STRENGTH,
     KELLER,
+    INTENSITY,
+    AIR_THRESHOLD,
+    WATER_THRESHOLD,
+    CURVES,
+    SMELLING_DILUTION,
     VOLATILITY,
+    VAPOR_PRESSURE,
     TENACITY,
+    HOURS,
     KNOWN,
 ];
 
@@ -428,12 +381,7 @@ impl Source {
         for file in &files {
             let url = match &settings.data_mirror {
                 Some(mirror) => format!("{}/{}", mirror.trim_end_matches('/'), file.path),
-                None => ORIGINS
-                    .iter()
-                    .find_map(|(folder, origin)| {
-                        Some(format!("{origin}{}", file.path.strip_prefix(folder)?))
-                    })
-                    .expect("each file should have an origin"),
+                None => file.url(),
             };
             let body = http::download(&url, file.bytes, &stage)?;
             if !file.is(&body) {
@@ -442,11 +390,5 @@ impl Source {
             write(&settings.data.join(file.path), &body)?;
         }
         Ok(files.len())
-    }
-}
-
-impl SourceFile {
-    fn is(&self, bytes: &[u8]) -> bool {
-        hex::encode(Sha256::digest(bytes)) == self.sha256
     }
 }

@@ -1,6 +1,6 @@
 //! The rows of the public data sets whose structures are wrong, by the evidence behind the registry.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -41,30 +41,36 @@ impl Structures {
         }
     }
 
-    /// `data` with these structures, given the identifier of each line. A row whose right structure is
+    /// `data` with these structures, given its `list` of corrections and the identifier of each line. A row whose right structure is
     /// there already is left out, since the two could lie on different sides of the split.
     pub(crate) fn apply<'a>(
         self,
         data: &Dataset,
+        list: &str,
         id: impl Fn(usize) -> &'a str,
     ) -> Result<Dataset, ChemError> {
         let verdict = |record: &Record| {
-            self.of(data.name(), id(record.line), record.molecule.smiles())
+            self.of(list, id(record.line), record.molecule.smiles())
                 .map(str::to_owned)
         };
         let is_sound =
             |record: &&Record| verdict(record).as_deref() == Some(record.molecule.smiles());
         let sound = data.records().iter().filter(is_sound);
-        let mut present: HashSet<Molecule> = sound
-            .map(|record| record.molecule.without_stereo())
-            .collect::<Result<_, _>>()?;
+        // Each structure with the identifier that has it, which may be on several rows.
+        let flat = |record: &Record| Ok((record.molecule.without_stereo()?, id(record.line)));
+        let mut present: HashMap<Molecule, &str> =
+            sound.map(flat).collect::<Result<_, ChemError>>()?;
         let mut records = Vec::new();
         for record in data.records() {
             if is_sound(&record) {
                 records.push(record.clone());
             } else if let Some(smiles) = verdict(record) {
                 let molecule = Molecule::from_smiles(&smiles)?;
-                if present.insert(molecule.without_stereo()?) {
+                if *present
+                    .entry(molecule.without_stereo()?)
+                    .or_insert(id(record.line))
+                    == id(record.line)
+                {
                     records.push(Record {
                         molecule,
                         ..record.clone()

@@ -1,21 +1,20 @@
-//! What the public files record of single molecules: notes, strength, hours on a blotter and vapor pressure.
+//! What the public files record of single molecules: notes, strength, thresholds, hours on a blotter and vapor pressure.
 
 use std::path::Path;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sillage_base::english::significant;
-use sillage_chem::Molecule;
 
-use super::catalog::{ARCTANDER, AROMADB, FLAVORNET, GOODSCENTS, KNOWN, SIGMA, files};
+use super::catalog::{ARCTANDER, AROMADB, FLAVORNET, GOODSCENTS, KNOWN, SIGMA};
+use super::files;
 
-use super::{goodscents, notes, physical};
+use super::physical::Substantivity;
+use super::potency::{self, Curve, Measured};
+use super::{enantiomers, goodscents, notes, physical};
 use crate::data::labels::listed;
+use crate::data::units::Medium;
 use crate::data::{DataError, Structures};
-
-/// The pairs of the list of enantiomers whose names and structures give different configurations, by their
-/// first row.
-const DOUBTFUL_PAIRS: [usize; 5] = [106, 110, 238, 250, 260];
 
 /// What a fact is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,6 +25,12 @@ pub enum Topic {
     Odor,
     /// A grade of its strength.
     Strength,
+    /// Its detection threshold in air.
+    Air,
+    /// Its detection threshold in water.
+    Water,
+    /// Its intensity against its concentration in air.
+    Curve,
     /// Its hours on a blotter.
     Hours,
     /// Its measured vapor pressure.
@@ -39,18 +44,29 @@ impl Topic {
             "notes",
             "odor",
             "strength",
+            "threshold in air",
+            "threshold in water",
+            "curve",
             "on a blotter",
             "vapor pressure",
         ][self as usize]
+    }
+
+    /// That of a threshold in this medium.
+    pub fn threshold(medium: Medium) -> Self {
+        [Self::Air, Self::Water][medium as usize]
     }
 
     /// The topic that the bundled output with this label predicts.
     pub fn predicted_by(label: &str) -> Option<Self> {
         match label {
             "strength" => Some(Self::Strength),
-            "tenacity" => Some(Self::Hours),
+            "tenacity" | "hours" => Some(Self::Hours),
             "volatility" => Some(Self::Pressure),
-            _ => None,
+            _ => Medium::ALL
+                .into_iter()
+                .find(|medium| medium.target() == label)
+                .map(Self::threshold),
         }
     }
 }
@@ -64,8 +80,11 @@ pub struct Fact {
     pub source: String,
     /// What it says. Notes have commas between them.
     pub text: String,
-    /// The same in hours or in pascals.
+    /// The same in hours, in pascals, or in the unit of a medium.
     pub number: Option<f64>,
+    /// The same as a curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curve: Option<Curve>,
 }
 
 impl Fact {
@@ -75,6 +94,7 @@ impl Fact {
             source: source.to_owned(),
             text,
             number: None,
+            curve: None,
         }
     }
 
@@ -109,45 +129,44 @@ fn leffingwell(folder: &Path) -> Facts {
 
 fn strength_and_hours(folder: &Path) -> Facts {
     let structures = goodscents::structures(&KNOWN, folder, Structures::Corrected)?;
-    let columns = [
-        "TGSC ID",
-        "Strength",
-        "Substantivity (Hours)",
-        "Substantivity Min (Hours)",
-        "Substantivity Concentration %",
-    ];
-    let mut facts = Vec::new();
-    for [id, strength, exact, least, share] in
-        KNOWN.columns(&files::GOODSCENTS_ODORS, folder, columns)?
-    {
-        let Some(smiles) = structures.get(&id) else {
-            continue;
-        };
-        facts.push((
-            smiles.clone(),
-            Fact::new(Topic::Strength, "Good Scents", strength),
-        ));
-        if let Ok(hours) = exact.parse::<f64>().or_else(|_| least.parse()) {
-            let diluted = share
-                .parse()
-                .ok()
-                .filter(|&share: &f64| share < 100.0)
-                .map(|share| format!(" at {share}%"));
-            let (bound, plural) = (
-                if exact.is_empty() { "over " } else { "" },
-                if hours == 1.0 { "" } else { "s" },
-            );
-            let text = format!("{bound}{hours} hour{plural}{}", diluted.unwrap_or_default());
-            facts.push((
-                smiles.clone(),
-                Fact {
-                    number: Some(hours),
-                    ..Fact::new(Topic::Hours, "Good Scents", text)
-                },
-            ));
-        }
-    }
-    Ok(facts)
+    let rows = KNOWN
+        .columns(&files::GOODSCENTS_ODORS, folder, ["TGSC ID", "Strength"])?
+        .into_iter();
+    let grades = rows.filter_map(|[id, grade]| {
+        Some((
+            structures.get(&id)?.clone(),
+            Fact::new(Topic::Strength, "Good Scents", grade),
+        ))
+    });
+    let lasting = |Substantivity {
+                       smiles,
+                       hours,
+                       is_least,
+                       percent,
+                   }| {
+        let diluted = percent
+            .filter(|&percent| percent < 100.0)
+            .map(|percent| format!(" at {percent}%"));
+        let (bound, plural) = (
+            if is_least { "over " } else { "" },
+            if hours == 1.0 { "" } else { "s" },
+        );
+        let text = format!("{bound}{hours} hour{plural}{}", diluted.unwrap_or_default());
+        (
+            smiles,
+            Fact {
+                number: Some(hours),
+                ..Fact::new(Topic::Hours, "Good Scents", text)
+            },
+        )
+    };
+    Ok(grades
+        .chain(
+            physical::substantivities(folder, Structures::Corrected)?
+                .into_iter()
+                .map(lasting),
+        )
+        .collect())
 }
 
 fn pressures(folder: &Path) -> Facts {
@@ -175,56 +194,47 @@ fn pressures(folder: &Path) -> Facts {
         .collect())
 }
 
-/// A cell of the list of enantiomers, which was saved with Python's escapes, twice over.
-fn unescaped(cell: &str) -> String {
-    let once = |bytes: &[u8]| {
-        let (mut plain, mut rest) = (Vec::new(), bytes);
-        while let [first, after @ ..] = rest {
-            let hex = after.get(1..3).and_then(|digits| hex::decode(digits).ok());
-            let (byte, length) = match (first, after.first(), hex) {
-                (b'\\', Some(b'x'), Some(byte)) => (byte[0], 4),
-                (b'\\', Some(b'n' | b'r' | b't'), _) => (b' ', 2),
-                (b'\\', Some(&byte @ (b'\\' | b'\'')), _) => (byte, 2),
-                _ => (*first, 1),
-            };
-            plain.push(byte);
-            rest = &rest[length..];
-        }
-        plain
-    };
-    String::from_utf8_lossy(&once(&once(cell.as_bytes())))
-        .split_whitespace()
-        .join(" ")
+fn descriptions(folder: &Path) -> Facts {
+    let rows = enantiomers::rows(folder, ["SMILES String", "Molecule Odour"])?.into_iter();
+    Ok(rows
+        .map(|[smiles, odor]| (smiles, Fact::new(Topic::Odor, enantiomers::SOURCE, odor)))
+        .collect())
 }
 
-/// The descriptions of the pairs whose two structures are indeed mirror images.
-fn enantiomers(folder: &Path) -> Facts {
-    let rows = KNOWN.columns(
-        &files::ENANTIOMERS,
-        folder,
-        ["SMILES String", "Molecule Odour"],
-    )?;
-    let read = |[smiles, _]: &[String; 2]| Molecule::from_smiles(&unescaped(smiles)).ok();
-    let is_sound = |(place, pair): &(usize, &[[String; 2]; 2])| {
-        let molecules = read(&pair[0]).zip(read(&pair[1]));
-        !DOUBTFUL_PAIRS.contains(&(2 * place))
-            && molecules.is_some_and(|(a, b)| a != b && a.mirrored() == Ok(b))
+fn thresholds(all: Vec<Measured>) -> Vec<(String, Fact)> {
+    let fact = |it: Measured| {
+        let remark = match it.squeezed {
+            0.0 => "",
+            1.0 => ", by squeeze bottle, which reads about 100 times too high",
+            _ => ", partly by squeeze bottle, which reads too high",
+        };
+        let text = format!("{} {}", significant(it.value), it.medium.unit());
+        (
+            it.smiles,
+            Fact {
+                number: Some(it.value),
+                ..Fact::new(
+                    Topic::threshold(it.medium),
+                    &[it.source, remark].concat(),
+                    text,
+                )
+            },
+        )
     };
-    let sound = rows
-        .as_chunks()
-        .0
-        .iter()
-        .enumerate()
-        .filter(is_sound)
-        .flat_map(|(_, pair)| pair);
-    Ok(sound
-        .map(|[smiles, odor]| {
-            (
-                unescaped(smiles),
-                Fact::new(Topic::Odor, "Coleman's list", unescaped(odor)),
-            )
-        })
-        .collect())
+    all.into_iter().map(fact).collect()
+}
+
+fn curves(folder: &Path) -> Facts {
+    let fact = |(_, smiles, curve): (String, String, Curve)| {
+        (
+            smiles,
+            Fact {
+                curve: Some(curve),
+                ..Fact::new(Topic::Curve, potency::WAKAYAMA, curve.to_string())
+            },
+        )
+    };
+    Ok(potency::wakayama(folder)?.into_iter().map(fact).collect())
 }
 
 /// Every fact, with the SMILES that it is about. A file that is missing or damaged says nothing.
@@ -242,25 +252,17 @@ pub(super) fn read(folder: &Path) -> Vec<(String, Fact)> {
         notes(&SIGMA, "Sigma-Aldrich"),
         notes(&FLAVORNET, "Flavornet"),
         notes(&AROMADB, "AromaDb"),
-        enantiomers(folder),
+        descriptions(folder),
         strength_and_hours(folder),
         pressures(folder),
+        potency::in_water(folder).map(thresholds),
+        potency::coleman(folder).map(thresholds),
+        potency::abraham(folder).map(thresholds),
+        curves(folder),
     ];
     all.into_iter()
         .flatten()
         .flatten()
         .filter(|(_, fact)| !fact.text.is_empty())
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn escapes_are_undone_and_a_smiles_keeps_its_backslash() {
-        assert_eq!(
-            super::unescaped(r"sandalwood\\\'s \\xce\\xb2 note\n"),
-            "sandalwood's β note"
-        );
-        assert_eq!(super::unescaped(r"C/C=C\\C(=O)C\r"), r"C/C=C\C(=O)C");
-    }
 }

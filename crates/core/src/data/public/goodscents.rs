@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::catalog::{Source, files};
+use super::catalog::Source;
+use super::files;
 use crate::data::{DataError, Structures};
 
 /// The SMILES of each material, by Good Scents' own number for it.

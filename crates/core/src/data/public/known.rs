@@ -9,9 +9,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sillage_chem::{Count, Molecule, rdkit_version, tanimoto};
 
-use super::catalog::{KNOWN, SourceFile};
+use super::catalog::KNOWN;
 use super::corrections;
 use super::facts::{self, Fact, Topic};
+use super::files::SourceFile;
 use crate::data::DataError;
 use crate::data::words::word;
 use crate::host::Settings;
@@ -20,7 +21,7 @@ use crate::identity::{Identity, registry};
 use crate::table::{Cell, Table};
 
 /// Changes whenever the same files and corrections would give other entries.
-const CACHE_VERSION: u32 = 3;
+const CACHE_VERSION: u32 = 4;
 
 /// One molecule of the data sets.
 #[derive(Debug, Serialize, Deserialize)]

@@ -2,10 +2,13 @@
 
 pub mod catalog;
 pub(super) mod corrections;
+mod enantiomers;
 pub mod facts;
+pub(super) mod files;
 mod goodscents;
 mod keywords;
 pub mod known;
 pub(super) mod notes;
-pub(super) mod physical;
+pub mod physical;
+pub mod potency;
 pub mod strength;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::catalog::{Source, SourceFile, files};
+use super::catalog::Source;
+use super::files::{self, SourceFile};
 use super::goodscents;
 use crate::data::labels::listed;
 use crate::data::words::word;

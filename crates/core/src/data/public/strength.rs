@@ -10,7 +10,8 @@ use sillage_chem::Molecule;
 use sillage_chem::element::{C, CL, H, N, O, P, S};
 use sillage_learn::grades::{ordinal_alpha, quadratic_kappa};
 
-use super::catalog::{STRENGTH as SOURCE, files};
+use super::catalog::STRENGTH as SOURCE;
+use super::files;
 use super::goodscents;
 use crate::data::labels::grade_of;
 use crate::data::{DataError, MoleculeColumns, Structures};

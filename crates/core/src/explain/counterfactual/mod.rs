@@ -28,21 +28,25 @@ pub enum Toward {
     /// Up or down.
     Either,
     /// Up.
-    #[serde(alias = "stronger")]
     Up,
     /// Down.
-    #[serde(alias = "weaker")]
     Down,
+    /// Up, but down for a detection threshold.
+    Stronger,
+    /// The other way.
+    Weaker,
 }
 
 /// How many counterfactuals to find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CounterfactualOptions {
     /// The most to give in each direction.
     pub count: usize,
     /// Which way the score is to move.
     pub direction: Toward,
+    /// The least change of the score that counts, in place of another verdict. For a logarithm, 1 is ten times.
+    pub by: Option<f64>,
 }
 
 impl Default for CounterfactualOptions {
@@ -50,6 +54,7 @@ impl Default for CounterfactualOptions {
         Self {
             count: 3,
             direction: Toward::Either,
+            by: None,
         }
     }
 }
@@ -100,6 +105,8 @@ pub struct Counterfactuals {
     pub question: Question,
     /// Those that score higher and then those that score lower, each with the most instructive first.
     pub found: Vec<Counterfactual>,
+    /// The least change of the score that was asked for.
+    pub by: Option<f64>,
     /// The number of neighbors that were searched.
     pub neighbors: usize,
     /// The seed that drew them, if they were sampled.

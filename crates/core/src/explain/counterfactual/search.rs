@@ -46,6 +46,12 @@ impl Counterfactuals {
         job: &Job,
     ) -> Result<Self, ExplainError> {
         OutOfRange::check_count("count", options.count, 1, MAX_COUNT)?;
+        if let Some(by) = options.by {
+            OutOfRange::check("by", by, 1e-9, 1e15)?;
+            if question.output().is_yes_or_no() {
+                return Err(ExplainError::ByOfLabel(question.output().label.clone()));
+            }
+        }
         search.neighbors.check()?;
         let mut hunt = Hunt {
             model,
@@ -80,6 +86,7 @@ impl Counterfactuals {
             found: found.map(|it| it.counterfactual.clone()).collect(),
             neighbors: hunt.neighbors,
             seed: hunt.seed,
+            by: options.by,
 
             question,
         })
@@ -103,7 +110,23 @@ impl Hunt<'_> {
     }
 
     fn wants(&self, up: bool) -> bool {
-        self.options.direction != if up { Toward::Down } else { Toward::Up }
+        let is_stronger = up != self.question.output().is_detection_threshold();
+        match self.options.direction {
+            Toward::Either => true,
+            Toward::Up => up,
+            Toward::Down => !up,
+            Toward::Stronger => is_stronger,
+            Toward::Weaker => !is_stronger,
+        }
+    }
+
+    /// Whether a neighbor with this score is a counterfactual.
+    fn counts(&self, score: f64) -> bool {
+        let own = self.question.score();
+        self.options.by.map_or_else(
+            || self.question.output().differs(own, score),
+            |by| (score - own).abs() >= by,
+        )
     }
 
     /// The directions, with true for up, in which more are wanted and can exist.
@@ -115,7 +138,7 @@ impl Hunt<'_> {
             } else {
                 output.levels.first()
             };
-            match output.level(score) {
+            match output.level(score).filter(|_| self.options.by.is_none()) {
                 Some(level) => Some(level) != end.map(String::as_str),
                 None => !output.is_yes_or_no() || self.question.holds() != up,
             }
@@ -143,7 +166,7 @@ impl Hunt<'_> {
         let scores = scores.column(question.index);
         // A second edit to one that has crossed already would only be an ornament.
         let short = (0..scores.len())
-            .filter(|&row| !question.output().differs(question.score(), scores[row]))
+            .filter(|&row| !self.counts(scores[row]))
             .collect_vec();
         for (from, to) in [(0, SECOND_EDITS[0]), SECOND_EDITS.into()] {
             if from > 0 && self.settled(true) + self.settled(false) > 0 {
@@ -198,7 +221,10 @@ impl Hunt<'_> {
             let up = scores[[row, index]] > before[index];
             let foreign = foreign_element(space.base(), molecule);
             let taken = &mut taken[usize::from(up)][usize::from(foreign.is_some())];
-            if !flips(row, index) || !self.wants(up) || *taken == CANDIDATES * self.options.count {
+            if !self.counts(scores[[row, index]])
+                || !self.wants(up)
+                || *taken == CANDIDATES * self.options.count
+            {
                 continue;
             }
             *taken += 1;

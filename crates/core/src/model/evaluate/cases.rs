@@ -54,6 +54,7 @@ impl Metrics {
                     ("mse", average(|it| it.mse)),
                     ("pearson", average(|it| it.pearson)),
                     ("spearman", average(|it| it.spearman)),
+                    ("r2", average(|it| it.r2)),
                 ]
             }
         }
@@ -123,6 +124,8 @@ pub(crate) struct ScoredCases {
     pub sources: Vec<String>,
     /// For a student, the scores of its teachers.
     pub teachers: Option<Array2<f64>>,
+    /// For held-out amounts, half the width of the interval of each score.
+    pub margins: Option<Array2<f64>>,
 }
 
 /// The source of each record, or else the name of the data.
@@ -165,6 +168,7 @@ impl ScoredCases {
             called: Array2::default(scores.dim()),
             sources: sources_of(data).cycle().take(scores.nrows()).collect(),
             teachers: None,
+            margins: None,
             scores,
         }
     }
@@ -180,6 +184,10 @@ impl ScoredCases {
                 .teachers
                 .as_ref()
                 .map(|scores| scores.select(Axis(0), rows)),
+            margins: self
+                .margins
+                .as_ref()
+                .map(|margins| margins.select(Axis(0), rows)),
             labels: self.labels.clone(),
             levels: self.levels.clone(),
             comparable: self.comparable,
@@ -228,7 +236,16 @@ impl ScoredCases {
             let (scores, truth) = known(scores.column(column), truth.column(column));
             let mut figures =
                 (!truth.is_empty()).then(|| NumberScores::of(&scores, &truth, levels.len()))?;
-            figures.mse = figures.mse.filter(|_| self.comparable);
+            if !self.comparable {
+                (figures.mse, figures.r2) = (None, None);
+            }
+            figures.coverage = self.margins.as_ref().map(|margins| {
+                let holds = |&row: &usize| {
+                    let error = self.scores[[row, column]] - self.truth[[row, column]]?;
+                    Some(f64::from(error.abs() <= margins[[row, column]]))
+                };
+                mean(&rows.iter().filter_map(holds).collect_vec())
+            });
             Some(figures)
         };
         let mut each = (0..scores.ncols()).map(number).collect_vec();

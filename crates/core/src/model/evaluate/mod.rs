@@ -115,6 +115,7 @@ pub fn evaluate(
         truth,
         sources: sources_of(data).collect(),
         teachers: None,
+        margins: None,
     };
     let mut evaluation = Evaluation::of(model.name(), data.name(), cases)?;
     let domains = model.domains();
@@ -217,7 +218,7 @@ impl Evaluation {
     /// A row for each label, or for each of several numbers; nothing for one number.
     pub fn by_label(&self) -> Option<Table> {
         if let Metrics::Numbers(each) = &self.figures {
-            let row = |(label, scores): (&String, &Option<NumberScores>)| -> [Cell; 5] {
+            let row = |(label, scores): (&String, &Option<NumberScores>)| -> [Cell; 7] {
                 let figure =
                     |of: fn(&NumberScores) -> Option<f64>| scores.as_ref().and_then(of).into();
                 let count = scores.as_ref().map_or(0, |scores| scores.cases);
@@ -227,10 +228,20 @@ impl Evaluation {
                     figure(|it| it.mse),
                     figure(|it| it.pearson),
                     figure(|it| it.spearman),
+                    figure(|it| it.r2),
+                    figure(|it| it.coverage),
                 ]
             };
             return Some(Table::new(
-                ["label", "molecules", "mse", "pearson", "spearman"],
+                [
+                    "label",
+                    "molecules",
+                    "mse",
+                    "pearson",
+                    "spearman",
+                    "r2",
+                    "coverage",
+                ],
                 self.labels.iter().zip(each).map(row),
             ));
         }

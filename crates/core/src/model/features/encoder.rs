@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis, aview1};
+use ndarray::{Array2, Axis, aview1, s};
 use sillage_base::suggest::excerpt;
 use sillage_base::{Job, Stage};
 use sillage_chem::{ChemError, Molecule};
 use sillage_learn::Origin;
+use sillage_learn::gaussian::{Block, Kind};
 use sillage_learn::net::GraphInput;
 
 use super::encoding::{Column, Encoding};
+use super::estimator::{Estimate, Estimator};
 use super::graph;
-use crate::data::{Condition, Level};
+use crate::data::Condition;
 use crate::model::ModelError;
 use crate::table::{Cell, Table, number};
 
@@ -24,10 +26,12 @@ const LIMIT: f64 = 1e15;
 pub(crate) struct Encoder {
     /// Whether any reads the graph as a graph.
     pub graph: bool,
-    /// The features: these, then the columns, and then those of the conditions.
+    /// The features: these, then the columns, then those of the conditions, and then the estimates.
     pub encodings: Vec<Encoding>,
     pub columns: Vec<String>,
     pub conditions: Vec<Condition>,
+    /// In an encoder that encodes, these come with [what they read](Estimator::ENCODING).
+    pub estimates: Vec<Estimate>,
 }
 
 /// Encoded molecules.
@@ -97,6 +101,10 @@ impl Encoder {
                 .unique_by(|condition| serde_json::json!(condition).to_string())
                 .cloned()
                 .collect(),
+            estimates: (encoders.clone().flat_map(|encoder| &encoder.estimates))
+                .unique_by(|estimate| (&estimate.estimator.checksum, estimate.index))
+                .cloned()
+                .collect(),
             columns: encoders
                 .flat_map(|encoder| &encoder.columns)
                 .unique()
@@ -112,13 +120,39 @@ impl Encoder {
             .sum::<usize>()
             + self.columns.len()
             + width(&self.conditions)
+            + self.estimates.len()
+    }
+
+    /// Its features by their kind.
+    pub fn blocks(&self) -> Vec<Block> {
+        let encoded = self.encodings.iter().map(|&encoding| {
+            (
+                self.range(encoding),
+                if encoding.is_fingerprint() {
+                    Kind::Counts
+                } else {
+                    Kind::Measures
+                },
+            )
+        });
+        let estimates = self.len() - self.estimates.len();
+        let conditions = estimates - width(&self.conditions);
+        let others = [
+            (conditions - self.columns.len()..conditions, Kind::Measures),
+            (conditions..estimates, Kind::Measures),
+            (estimates..self.len(), Kind::Estimates),
+        ];
+        let all = encoded
+            .chain(others)
+            .filter(|(columns, _)| !columns.is_empty());
+        all.map(|(columns, kind)| Block { columns, kind }).collect()
     }
 
     pub fn reads_rows(&self) -> bool {
         !self.columns.is_empty() || !self.conditions.is_empty()
     }
 
-    fn range(&self, wanted: Encoding) -> Range<usize> {
+    pub fn range(&self, wanted: Encoding) -> Range<usize> {
         let before = self
             .encodings
             .iter()
@@ -129,7 +163,12 @@ impl Encoder {
 
     /// Where the features of `other`, which are among ours, are.
     pub fn places(&self, other: &Self) -> Vec<usize> {
-        let end = self.len() - width(&self.conditions);
+        let last = self.len() - self.estimates.len();
+        let estimates = other
+            .estimates
+            .iter()
+            .filter_map(|estimate| self.estimates.iter().position(|own| own == estimate));
+        let end = last - width(&self.conditions);
         let start = end - self.columns.len();
         let conditions = other.conditions.iter().flat_map(|condition| {
             let before = self.conditions.iter().take_while(|own| *own != condition);
@@ -146,6 +185,7 @@ impl Encoder {
         encoded
             .chain(columns.map(|place| start + place))
             .chain(conditions)
+            .chain(estimates.map(|place| last + place))
             .collect()
     }
 
@@ -166,6 +206,7 @@ impl Encoder {
             .collect_vec();
         encoded
             .chain(self.columns.iter().chain(&conditions).map(own))
+            .chain(self.estimates.iter().map(Estimate::column))
             .collect()
     }
 
@@ -181,7 +222,7 @@ impl Encoder {
             let mut own = Array2::zeros((count, width([condition])));
             for (row, mut features) in own.rows_mut().into_iter().enumerate() {
                 let given = column_of(condition, rows)
-                    .and_then(|(rows, column)| Level::of(&rows.rows()[row][column]));
+                    .and_then(|(rows, column)| condition.level_in(&rows.rows()[row][column]));
                 features.assign(&aview1(
                     &condition.features(given.as_ref().unwrap_or(&condition.level))?,
                 ));
@@ -277,6 +318,10 @@ impl Encoder {
             .map(&(0..molecules.len()).collect_vec(), row)?
             .into_iter()
             .try_collect()?;
+        let mut features = Array2::from_shape_fn((rows.len(), self.len()), |(row, column)| {
+            rows[row].get(column).copied().unwrap_or_default()
+        });
+        self.estimate(&mut features);
         Ok(Inputs {
             origins: Vec::new(),
             graphs: molecules
@@ -284,9 +329,24 @@ impl Encoder {
                 .filter(|_| self.graph)
                 .map(graph::encode)
                 .collect(),
-            features: Array2::from_shape_fn((rows.len(), self.len()), |(row, column)| {
-                rows[row][column]
-            }),
+            features,
         })
+    }
+
+    /// Fills in the estimates, from the features before them.
+    fn estimate(&self, features: &mut Array2<f32>) {
+        let mut place = self.len() - self.estimates.len();
+        for run in self.estimates.chunk_by(|a, b| a.estimator == b.estimator) {
+            let all = run[0]
+                .estimator
+                .process
+                .predict(features.slice(s![.., self.range(Estimator::ENCODING)]));
+            for estimate in run {
+                features
+                    .column_mut(place)
+                    .assign(&all.column(estimate.index).mapv(|value| value as f32));
+                place += 1;
+            }
+        }
     }
 }

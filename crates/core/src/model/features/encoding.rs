@@ -48,6 +48,12 @@ impl Encoding {
             .unwrap_or_default()
             .replace('_', " ")
     }
+
+    /// Whether its features are the bits or counts of a fingerprint.
+    pub(super) fn is_fingerprint(self) -> bool {
+        !matches!(self, Self::Descriptors | Self::Graph)
+    }
+
     pub(super) fn len(self) -> usize {
         match self {
             Self::Graph => graph::ATOM_FEATURES + graph::BOND_FEATURES,

@@ -3,6 +3,7 @@
 
 pub(crate) mod encoder;
 pub(crate) mod encoding;
+pub(crate) mod estimator;
 pub(crate) mod graph;
 
 use std::sync::Arc;
@@ -42,10 +43,8 @@ impl Features {
         rows: Option<&Table>,
         job: &Job,
     ) -> Result<Self, ModelError> {
-        let scaled = !columns.is_empty()
-            || encodings
-                .iter()
-                .any(|encoding| matches!(encoding, Encoding::Descriptors | Encoding::Graph));
+        let scaled =
+            !columns.is_empty() || encodings.iter().any(|encoding| !encoding.is_fingerprint());
         let encoder = Encoder::union(
             [Encoder {
                 encodings,

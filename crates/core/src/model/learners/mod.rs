@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use sillage_base::Stage;
 use sillage_base::random::{Rng, stream};
 use sillage_learn::TrainingSet;
+use sillage_learn::gaussian::Block;
 use sillage_learn::net::{DenseOptions, GraphInput, GraphOptions, Net, Shape};
 use sillage_learn::trees::Trees;
 
@@ -64,6 +65,7 @@ macro_rules! learners {
 
 learners! {
     linear: Linear, Logistic;
+    gaussian: GaussianProcess;
     trees: Forest, ExtraTrees, Boosting;
     nets: Mlp, Coral, Gnn, Dmpnn, PaperGnn;
 }
@@ -73,6 +75,8 @@ pub struct Fit<'a> {
     pub training: &'a TrainingSet,
     /// A graph for each case, if the learner has a [body](Shape::body).
     pub graphs: &'a [&'a GraphInput],
+    /// What kinds of feature those of `training` are.
+    pub blocks: &'a [Block],
     /// The number of nets to average.
     pub members: usize,
     /// The nets to start from.
@@ -96,6 +100,7 @@ pub struct Stored<'a> {
     /// What their names start with.
     pub name: &'a str,
     pub features: usize,
+    pub blocks: &'a [Block],
     pub outputs: usize,
     pub members: usize,
 }

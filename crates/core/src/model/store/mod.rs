@@ -4,21 +4,25 @@ pub(crate) mod tensors;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use sillage_base::suggest::excerpt;
 use sillage_learn::scaler::Scaler;
 
 use super::domain::{Bounds, Index};
 use super::ensemble::{Ensemble, Member, Step};
+use super::features::estimator::Estimator;
 use super::learners::Stored;
+use super::response::Readout;
 use super::train::recipe::Part;
 use super::train::task::Task;
 use super::trained::Description;
-use super::{ApplicabilityDomain, Metrics, ModelError, Trained};
+use super::{ApplicabilityDomain, DoseResponse, Metrics, ModelError, Trained};
 use crate::data::Condition;
 use crate::host::files;
 use crate::model::store::tensors::{Reader, Writer};
@@ -36,17 +40,59 @@ struct Header {
     description: Description,
     conditions: Vec<Condition>,
     domain: Bounds,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    response: Option<DoseResponse>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    estimator: Option<EstimatorPlace>,
     /// The SHA-256 of the tensors, by which damage to them is found.
     tensors: String,
+}
+
+/// Where the estimator of a model is.
+#[derive(Serialize, Deserialize)]
+struct EstimatorPlace {
+    checksum: String,
+    /// The name of a file beside the model's. If absent, it is the tensor `estimator`.
+    file: Option<String>,
+}
+
+/// Opens an estimator by the name of its file.
+pub(crate) type Beside<'a> = &'a dyn Fn(&str) -> Option<Arc<Estimator>>;
+
+impl EstimatorPlace {
+    fn open(&self, tensors: &Reader, beside: Beside) -> Result<Arc<Estimator>, String> {
+        let found = match &self.file {
+            Some(file) => beside(file),
+            None => tensors
+                .list("estimator")
+                .and_then(|bytes| Estimator::from_bytes(&bytes))
+                .map(Arc::new),
+        };
+        found
+            .filter(|estimator| estimator.checksum == self.checksum)
+            .ok_or_else(|| match &self.file {
+                Some(file) => format!(
+                    "it needs the file {} beside it, as that was when the two were saved",
+                    excerpt(file)
+                ),
+                None => "its estimator is missing or damaged".to_owned(),
+            })
+    }
 }
 
 impl Trained {
     /// Reads a model file. The model is named after it.
     pub fn load(path: &Path) -> Result<Self, ModelError> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::from_bytes(&name, &files::read(path)?).map_err(|cause| ModelError::BadFile {
-            file: path.display().to_string(),
-            cause,
+        let beside = |file: &str| {
+            let bytes = files::read(&path.with_file_name(Path::new(file).file_name()?)).ok()?;
+            Estimator::from_bytes(&bytes).map(Arc::new)
+        };
+        Self::from_bytes(&name, &files::read(path)?, &beside, false).map_err(|cause| {
+            ModelError::BadFile {
+                file: path.display().to_string(),
+                cause,
+            }
         })
     }
 
@@ -55,8 +101,26 @@ impl Trained {
         Ok(files::write(path, &self.to_bytes())?)
     }
 
+    /// Writes a model file without its estimator, and that to the file `estimator` beside it. Models that
+    /// learned from the same auxiliary data with the same seed can share that file.
+    pub fn save_apart(&self, path: &Path, estimator: &str) -> Result<(), ModelError> {
+        let Some(own) = &self.recipe().estimator else {
+            return self.save(path);
+        };
+        let beside = path.with_file_name(estimator);
+        if Path::new(estimator).file_name() != Some(estimator.as_ref()) || beside == path {
+            return Err(ModelError::NotBeside(excerpt(estimator)));
+        }
+        files::write(&beside, &own.to_bytes())?;
+        Ok(files::write(path, &self.bytes(Some(estimator)))?)
+    }
+
     /// The content of its model file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.bytes(None)
+    }
+
+    fn bytes(&self, estimator_file: Option<&str>) -> Vec<u8> {
         let (mut tensors, index) = (Writer::default(), &self.domain.index);
         tensors.list("domain.features", &index.features);
         tensors.list("domain.ends", &index.ends);
@@ -65,7 +129,7 @@ impl Trained {
         tensors.list("domain.signatures", &index.signatures);
         tensors.list("domain.inherited", &index.inherited);
         tensors.matrix("background", &self.background);
-        for (number, member) in self.ensemble.0.iter().enumerate() {
+        for (number, member) in self.ensemble.members.iter().enumerate() {
             tensors.matrix(&format!("part{number}.scaler"), &member.scaler.0);
             let steps = member
                 .with_spreads
@@ -75,8 +139,20 @@ impl Trained {
                 fitted.store(&format!("part{number}.step{step}"), &mut tensors);
             }
         }
+        let estimator = self.recipe().estimator.as_ref();
+        if let Some(estimator) = estimator.filter(|_| estimator_file.is_none()) {
+            tensors.list("estimator", &estimator.to_bytes());
+        }
         let header = Header {
             format_version: FORMAT_VERSION,
+            response: match self.ensemble.readout {
+                Some(Readout::Curve { response, .. }) => Some(response),
+                _ => None,
+            },
+            estimator: estimator.map(|estimator| EstimatorPlace {
+                checksum: estimator.checksum.clone(),
+                file: estimator_file.map(str::to_owned),
+            }),
             description: self.description.clone(),
             conditions: self.conditions().to_vec(),
             domain: self.domain.bounds.clone(),
@@ -87,8 +163,15 @@ impl Trained {
     }
 
     /// Reads the content of a model file. The error is a clause that names the fault.
-    pub(crate) fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn from_bytes(
+        name: &str,
+        bytes: &[u8],
+        beside: Beside,
+        is_bundled: bool,
+    ) -> Result<Self, String> {
         let Header {
+            response,
+            estimator,
             mut description,
             conditions,
             domain,
@@ -96,17 +179,23 @@ impl Trained {
             ..
         } = read_header(bytes)?;
         let tensors = Reader(SafeTensors::deserialize(bytes).map_err(|error| error.to_string())?);
-        if tensors.checksum() != checksum {
+        // The program's own bytes cannot be damaged, and a user is waiting.
+        if !is_bundled && tensors.checksum() != checksum {
             return Err(
                 "its tensors are damaged: they have not the checksum that it records".to_owned(),
             );
         }
         description.recipe.conditions = conditions;
+        description.recipe.estimator = estimator
+            .map(|place| place.open(&tensors, beside))
+            .transpose()?;
         let (recipe, task) = (
             &description.recipe,
             Task::of(&description.targets, description.labels.len()),
         );
-        if !description.is_consistent(task) {
+        if !description.is_consistent(task)
+            || recipe.is_curve() != response.is_some_and(DoseResponse::is_sound)
+        {
             return Err("its description contradicts itself".to_owned());
         }
         recipe.check(task).map_err(|error| error.to_string())?;
@@ -121,6 +210,7 @@ impl Trained {
                     tensors: &tensors,
                     name,
                     features: places.len(),
+                    blocks: &recipe.encoder_of(part).blocks(),
                     outputs: if is_student { 2 * outputs } else { outputs },
                     members: part.members.unwrap_or(1),
                 };
@@ -149,15 +239,16 @@ impl Trained {
                 with_spreads: None,
             })
         };
-        let ensemble = Ensemble(
-            recipe
+        let ensemble = Ensemble {
+            members: recipe
                 .parts
                 .iter()
                 .zip(recipe.seats())
                 .enumerate()
                 .map(member)
                 .try_collect()?,
-        );
+            readout: recipe.readout(task, response),
+        };
         let background = tensors
             .matrix("background")
             .filter(|rows| rows.ncols() == recipe.encoder().len() && rows.nrows() > 0);
@@ -202,6 +293,10 @@ impl Description {
             && self
                 .calibration
                 .is_none_or(|calibration| calibration.keeps_order())
+            && self
+                .grading
+                .as_ref()
+                .is_none_or(|grading| task == Task::Amounts(1) && grading.cuts[0] < grading.cuts[1])
             && self.labels.len() == task.outputs()
     }
 }

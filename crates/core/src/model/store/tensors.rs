@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use half::f16;
+use half::slice::HalfFloatSliceExt;
 use itertools::Itertools;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -109,14 +110,7 @@ impl Reader<'_> {
     }
 
     pub fn matrix(&self, name: &str) -> Option<Matrix> {
-        let halves = || {
-            Some(
-                self.list::<f16>(name)?
-                    .into_iter()
-                    .map(f16::to_f32)
-                    .collect(),
-            )
-        };
+        let halves = || Some(self.list::<f16>(name)?.to_f32_vec());
         let shape: [usize; 2] = self.0.tensor(name).ok()?.shape().try_into().ok()?;
         Matrix::from_shape_vec(shape, self.list(name).or_else(halves)?).ok()
     }

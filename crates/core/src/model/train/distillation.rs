@@ -157,6 +157,6 @@ impl Student {
             .into_par_iter()
             .map(fit)
             .collect::<Result<_, ModelError>>()?;
-        Ok(Ensemble(vec![Member::student(nets)]))
+        Ok(vec![Member::student(nets)].into())
     }
 }

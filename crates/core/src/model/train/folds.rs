@@ -6,7 +6,7 @@ use sillage_base::Job;
 use sillage_learn::OutOfRange;
 use sillage_learn::split::stratify;
 
-use crate::data::Dataset;
+use crate::data::{ALIKE, Dataset};
 use crate::model::{ModelError, TrainingError};
 
 /// The number of folds for a data set that has none of its own.
@@ -14,12 +14,14 @@ const FOLDS: usize = 5;
 const MAX_FOLDS: usize = 50;
 
 /// How a data set is divided for cross-validation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FoldOptions {
     /// The number of folds. If absent, the first repeat has the data set's own, if it has any.
     pub folds: Option<usize>,
     /// How many times the molecules are dealt into folds.
     pub repeats: usize,
+    /// Molecules this similar share a fold, unless the data set has groups.
+    pub similarity: f64,
 }
 
 impl Default for FoldOptions {
@@ -27,6 +29,7 @@ impl Default for FoldOptions {
         Self {
             folds: None,
             repeats: 1,
+            similarity: ALIKE,
         }
     }
 }
@@ -47,11 +50,12 @@ impl FoldOptions {
             .unwrap_or(FOLDS);
         OutOfRange::check_count("folds", count, 2, MAX_FOLDS)?;
         OutOfRange::check_count("repeats", self.repeats, 1, 100)?;
+        OutOfRange::check("similarity", self.similarity, 0.1, 1.0)?;
         let mut deals = Vec::from_iter(own);
         if deals.len() < self.repeats {
             let (strata, groups, shares) = (
                 data.strata(),
-                data.groups(job)?,
+                data.groups(self.similarity, job)?,
                 vec![1.0 / count as f64; count],
             );
             let seeds = (deals.len()..self.repeats).map(|repeat| seed.wrapping_add(repeat as u64));

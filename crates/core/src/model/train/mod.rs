@@ -1,7 +1,9 @@
 //! From a recipe and a data set to a model, with thresholds and scores from held-out folds.
 
+mod auxiliary;
 mod distillation;
 pub(crate) mod folds;
+mod intervals;
 mod pretraining;
 pub(crate) mod recipe;
 mod run;
@@ -17,13 +19,12 @@ use serde::{Deserialize, Serialize};
 use sillage_base::Job;
 use sillage_learn::split::evenly;
 
-use super::ensemble::Ensemble;
 use super::evaluate::cases::{Metrics, SourceMetrics};
 use super::trained::{Description, Label};
-use super::{ApplicabilityDomain, Evaluation, FoldOptions, ModelError, Recipe, Trained};
+use super::{Evaluation, FoldOptions, ModelError, Recipe, Trained};
 use crate::data::Dataset;
 use crate::model::train::run::TrainingRun;
-use crate::model::train::start::{Overlap, WarmStart};
+use crate::model::train::start::Overlap;
 
 /// The number of training molecules whose features a model keeps, as the background of SHAP.
 const BACKGROUND: usize = 40;
@@ -49,10 +50,10 @@ impl Recipe {
     pub fn train(
         &self,
         data: &Dataset,
-        folds: Option<usize>,
+        folding: FoldOptions,
         job: &Job,
     ) -> Result<Trained, ModelError> {
-        let training = TrainingRun::new(self, data, FoldOptions { folds, repeats: 1 }, job)?;
+        let training = TrainingRun::new(self, data, folding, job)?;
         let (held_out, ensemble) = training.run(true, job)?;
         let label = |(index, name): (usize, &String)| {
             let truth: Array1<f64> = training
@@ -85,9 +86,9 @@ impl Recipe {
             held_out.calibration,
         );
         if let Some(student) =
-            calibration.and_then(|calibration| ensemble.0[0].calibrated(calibration))
+            calibration.and_then(|calibration| ensemble.members[0].calibrated(calibration))
         {
-            (ensemble, calibration) = (Ensemble(vec![student]), None);
+            (ensemble, calibration) = (vec![student].into(), None);
         }
         // Evenly along the scores, so that the background's mean score is the training set's.
         let scores = ensemble.predict(&training.inputs);
@@ -99,6 +100,8 @@ impl Recipe {
             recipe: training.recipe.clone(),
             calibration,
             validation,
+            margins: held_out.margins,
+            grading: None,
         };
         let width = training.recipe.served().encoder().len();
         let background = training
@@ -112,15 +115,7 @@ impl Recipe {
             description,
             ensemble,
             background,
-            ApplicabilityDomain::of(
-                &data.distinct_molecules(),
-                training
-                    .start
-                    .as_ref()
-                    .and_then(WarmStart::model)
-                    .map(|model| &model.domain),
-                training.odorless().is_some(),
-            ),
+            training.domain,
         ))
     }
 

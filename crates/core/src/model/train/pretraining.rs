@@ -42,7 +42,7 @@ pub(crate) fn nets(recipe: &Recipe, job: &Job) -> Result<Vec<Net>, ModelError> {
     );
     let (Some((head, shape)), true) = (
         part.learner.net(0, encoder.len()),
-        recipe.parts.len() == 1 && part.encoder(&[]) == only_graph,
+        recipe.parts.len() == 1 && part.encoder() == only_graph,
     ) else {
         return Err(TrainingError::PretrainingNeedsGraphNet.into());
     };

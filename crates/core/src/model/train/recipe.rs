@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -12,10 +13,14 @@ use sillage_learn::trees::MAX_COLUMNS;
 
 use super::student::{Relative, Student};
 use super::task::{ClassWeights, Task};
+use crate::data::public::potency::INTENSITY;
+use crate::data::public::strength::STRENGTH;
 use crate::data::{Condition, Dataset};
 use crate::model::Encoding;
 use crate::model::features::encoder::{Encoder, feature};
-use crate::model::{Learner, LearnerKind, ModelError, TrainingError};
+use crate::model::features::estimator::{Estimate, Estimator};
+use crate::model::response::Readout;
+use crate::model::{DoseResponse, Learner, LearnerKind, ModelError, TrainingError};
 
 /// The most learners in an ensemble.
 const MAX_PARTS: usize = 20;
@@ -74,7 +79,8 @@ pub struct Part {
 }
 
 impl Part {
-    pub(crate) fn encoder(&self, conditions: &[Condition]) -> Encoder {
+    /// What it reads by its own settings.
+    pub(crate) fn encoder(&self) -> Encoder {
         let graph = self.learner.reads_graph();
         let encodings = self.usage.encoder.iter().copied().unique();
         Encoder {
@@ -83,7 +89,7 @@ impl Part {
                 .filter(|&encoding| !graph || encoding != Encoding::Graph)
                 .collect(),
             columns: self.usage.columns.clone(),
-            conditions: conditions.to_vec(),
+            ..Encoder::default()
         }
     }
 
@@ -109,6 +115,7 @@ impl Part {
         self.learner.check(task)?;
         OutOfRange::check_count("members", self.members.unwrap_or(1), 1, 100)?;
         OutOfRange::check("weight", self.usage.weight, 1e-6, 1e6)?;
+
         self.usage.class_weights.check(task)?;
         if self.usage.approach == Approach::TwoStep
             && !matches!(task, Task::Grades { high: 2.., .. })
@@ -156,7 +163,7 @@ fn columns(pattern: &str, data: &Dataset) -> Result<Vec<String>, ModelError> {
 }
 
 /// Learners whose scores are averaged.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recipe {
     /// The learners.
     #[serde(rename = "learner")]
@@ -190,6 +197,29 @@ pub struct Recipe {
     /// The conditions that every learner reads. They come from the data.
     #[serde(skip)]
     pub conditions: Vec<Condition>,
+    /// Whether the target is learned as a [curve](crate::model::DoseCurve) of the dose. If absent, it is where
+    /// it is an intensity that was rated at several doses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curve: Option<bool>,
+    /// The top of the scale of that curve's ratings. If absent, it is the least of the usual ones that holds them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
+    /// By how much an answer may fall short of the top grade, and still get it. That grade has no upper end, so the
+    /// learners draw its molecules toward the grade below.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leeway: Option<f64>,
+    /// The names of other data sets, whose numbers are estimated first and are then features.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub auxiliary: Vec<String>,
+    /// Which of their numbers every learner reads; all, if none is named.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub estimates: Vec<String>,
+    /// Those data sets, which a file does not hold.
+    #[serde(skip)]
+    pub auxiliary_data: Vec<Dataset>,
+    /// What was learned from them.
+    #[serde(skip)]
+    pub estimator: Option<Arc<Estimator>>,
 }
 
 impl Recipe {
@@ -225,11 +255,111 @@ impl Recipe {
             .conditions()
             .iter()
             .filter(|condition| !is_column(&condition.name));
-        Ok(Self {
+        let mut recipe = Self {
             conditions: conditions.cloned().collect(),
             parts,
             ..self.clone()
-        })
+        };
+        let is_intensity = data
+            .target()
+            .is_some_and(|target| target.levels.is_empty() && target.name.contains(INTENSITY));
+        if self.curve.is_none()
+            && is_intensity
+            && recipe.dose().is_some()
+            && self.start.is_none()
+            && self.pretrain == 0
+        {
+            recipe.curve = Some(true);
+        }
+        if let Some(dose) = recipe.dose().filter(|_| recipe.is_curve()) {
+            recipe.conditions[dose]
+                .allow_any_dose()
+                .map_err(|cause| TrainingError::BadDose {
+                    data: data.name().to_owned(),
+                    cause,
+                })?;
+            let ratings = data
+                .records()
+                .iter()
+                .filter_map(|record| record.values.first()?.value());
+            recipe.scale = self
+                .scale
+                .or(ratings.reduce(f64::max).map(DoseResponse::usual_top));
+        }
+        Ok(recipe)
+    }
+
+    pub(crate) fn is_curve(&self) -> bool {
+        self.curve == Some(true)
+    }
+
+    /// The place of the dilution or the concentration among its conditions.
+    fn dose(&self) -> Option<usize> {
+        self.conditions.iter().position(Condition::is_dose)
+    }
+
+    /// The place of the dose's logarithm among its features, if it learns a curve.
+    pub(crate) fn dose_feature(&self) -> Option<usize> {
+        let dose = self.conditions[self.dose().filter(|_| self.is_curve())?].clone();
+        self.encoder()
+            .places(&Encoder {
+                conditions: vec![dose],
+                ..Encoder::default()
+            })
+            .pop()
+    }
+
+    /// How the answers of its learners become scores, given its curve if it has learned one.
+    pub(crate) fn readout(&self, task: Task, curve: Option<DoseResponse>) -> Option<Readout> {
+        match (curve.zip(self.dose_feature()), self.leeway, task) {
+            (Some((response, dose)), ..) => {
+                let encoder = self.encoder();
+                let strength = encoder
+                    .estimates
+                    .iter()
+                    .position(|estimate| estimate.name() == STRENGTH);
+                Some(Readout::Curve {
+                    response,
+                    dose,
+                    strength: strength.map(|place| encoder.len() - encoder.estimates.len() + place),
+                })
+            }
+            (_, Some(leeway), Task::Grades { high, .. }) => Some(Readout::Lifted {
+                top: high as f64,
+                leeway,
+            }),
+            _ => None,
+        }
+    }
+
+    /// The estimates that its learners read.
+    fn chosen_estimates(&self) -> Vec<Estimate> {
+        let Some(estimator) = &self.estimator else {
+            return Vec::new();
+        };
+        let chosen = estimator
+            .names
+            .iter()
+            .positions(|name| self.estimates.is_empty() || self.estimates.contains(name));
+        chosen
+            .map(|index| Estimate {
+                estimator: estimator.clone(),
+                index,
+            })
+            .collect()
+    }
+
+    /// All that one of its parts reads. The dose of a curve is not among that.
+    pub(crate) fn encoder_of(&self, part: &Part) -> Encoder {
+        let mut conditions = self.conditions.clone();
+        if let Some(dose) = self.dose().filter(|_| self.is_curve()) {
+            conditions.remove(dose);
+        }
+        Encoder {
+            conditions,
+            estimates: self.chosen_estimates(),
+            ..part.encoder()
+        }
     }
 
     pub(crate) fn check(&self, task: Task) -> Result<(), ModelError> {
@@ -241,6 +371,38 @@ impl Recipe {
             MAX_COLUMNS - 1,
         )?;
         OutOfRange::check_count("the number of labels", task.outputs(), 1, MAX_COLUMNS - 1)?;
+        if self.is_curve() && (task != Task::Amounts(1) || self.dose().is_none()) {
+            return Err(TrainingError::NoCurve.into());
+        }
+        if let Some(leeway) = self.leeway {
+            OutOfRange::check("leeway", leeway, 0.0, 0.5)?;
+            if !matches!(task, Task::Grades { high: 2.., .. }) {
+                return Err(TrainingError::LeewayWithoutGrades.into());
+            }
+        }
+        let is_warm = self.start.is_some() || self.pretrain > 0 || self.student.is_some();
+        if is_warm && !self.auxiliary.is_empty() {
+            return Err(TrainingError::AuxiliaryAndStart.into());
+        }
+        let known = self
+            .auxiliary_data
+            .iter()
+            .flat_map(Dataset::targets)
+            .map(|target| &target.name);
+        let known = known
+            .chain(self.estimator.iter().flat_map(|estimator| &estimator.names))
+            .map(String::as_str);
+        if let Some(name) = self
+            .estimates
+            .iter()
+            .find(|name| !known.clone().contains(&name.as_str()))
+        {
+            return Err(TrainingError::UnknownEstimate {
+                name: name.clone(),
+                hint: hint(name, known),
+            }
+            .into());
+        }
         let student = self.student.as_ref().map(Student::part);
         if student.is_some() && (!matches!(task, Task::Labels(_)) || self.encoder().reads_rows()) {
             return Err(TrainingError::NothingToDistill.into());
@@ -266,9 +428,16 @@ impl Recipe {
     pub(crate) fn encoder(&self) -> Encoder {
         let student = self.student.as_ref().map(Student::part);
         let parts = self.parts.iter().chain(&student);
+        let shared = Encoder {
+            encodings: self.estimator.iter().map(|_| Estimator::ENCODING).collect(),
+            conditions: self.conditions.clone(),
+            estimates: self.chosen_estimates(),
+            ..Encoder::default()
+        };
         Encoder::union(
             parts
-                .map(|part| part.encoder(&self.conditions))
+                .map(Part::encoder)
+                .chain([shared])
                 .collect_vec()
                 .iter(),
         )

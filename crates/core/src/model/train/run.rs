@@ -1,5 +1,7 @@
 //! Fitting a recipe once without each fold, and once to everything.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
@@ -9,20 +11,25 @@ use sillage_base::{Job, Stage};
 use sillage_chem::Molecule;
 use sillage_learn::Observation;
 use sillage_learn::calibration::Calibration;
+use sillage_learn::interval::Margin;
 use sillage_learn::metrics::{auroc, mean};
 
 use crate::data::{Dataset, Part};
 use crate::model::ensemble::Ensemble;
 use crate::model::evaluate::cases::ScoredCases;
 use crate::model::features::encoder::Inputs;
+use crate::model::train::auxiliary::{Auxiliary, Estimated};
 use crate::model::train::distillation::Syllabus;
 use crate::model::train::start::{Overlap, WarmStart};
 use crate::model::train::task::Task;
 use crate::model::train::thresholds::by_label;
-use crate::model::{FoldOptions, ModelError, ODORLESS, Recipe, Trained, TrainingError};
+use crate::model::{
+    ApplicabilityDomain, DoseResponse, FoldOptions, ModelError, ODORLESS, Recipe, Trained,
+    TrainingError,
+};
 
 /// Fewer molecules than this leave too few in a fold to score.
-const MIN_MOLECULES: usize = 20;
+pub(super) const MIN_MOLECULES: usize = 20;
 /// The fewest measured values of a number: one to score in each fold.
 const MIN_VALUES: usize = 5;
 
@@ -39,6 +46,9 @@ pub(super) struct TrainingRun<'a> {
     pub start: Option<WarmStart>,
     /// What the student learns from, if there is one.
     pub syllabus: Option<Syllabus>,
+    pub domain: ApplicabilityDomain,
+    /// The auxiliary data, and what is learned from all of it.
+    auxiliary: Option<(Auxiliary, Estimated)>,
 }
 
 /// The predictions for one fold.
@@ -57,6 +67,8 @@ pub(super) struct HeldOut {
     pub cases: ScoredCases,
     /// Empty for a number.
     pub thresholds: Vec<f64>,
+    /// Empty unless the targets are amounts.
+    pub margins: Vec<Margin>,
     pub calibration: Option<Calibration>,
     pub single_auroc: Option<f64>,
     pub overlap: Option<Overlap>,
@@ -98,6 +110,13 @@ fn check_data(data: &Dataset, truth: &Array2<Observation>) -> Result<(), Trainin
         return Err(TrainingError::Constant(name));
     }
     Ok(())
+}
+
+fn odorless(goal: Task, labels: &[String]) -> Option<usize> {
+    let has_notes = matches!(goal, Task::Labels(2..));
+    labels
+        .iter()
+        .position(|label| has_notes && label == ODORLESS)
 }
 
 impl<'a> TrainingRun<'a> {
@@ -142,7 +161,18 @@ impl<'a> TrainingRun<'a> {
             ));
         }
         let start = WarmStart::of(&recipe, &labels, job)?;
-        let (deals, encoder) = (folding.deal(data, recipe.seed, job)?, recipe.encoder());
+        let deals = folding.deal(data, recipe.seed, job)?;
+        let auxiliary = match &std::mem::take(&mut recipe.auxiliary_data)[..] {
+            [] => None,
+            sets => {
+                let auxiliary = Auxiliary::of(sets, job)?;
+                let stage = job.stage("Learning the auxiliary data", auxiliary.work());
+                let whole = auxiliary.fit(data.withheld().iter(), recipe.seed, &stage)?;
+                recipe.estimator = Some(whole.estimator.clone());
+                Some((auxiliary, whole))
+            }
+        };
+        let encoder = recipe.encoder();
         let columns = encoder.read_columns(records.len(), Some(&data.table()), job)?;
         let mut inputs = encoder.encode(
             &data.molecules(),
@@ -160,7 +190,17 @@ impl<'a> TrainingRun<'a> {
         let syllabus = |_| Syllabus::new(data.distinct_molecules(), &recipe.relatives, &encoder);
         let syllabus = recipe.student.as_ref().map(syllabus);
         (recipe.unlabelled, recipe.relatives) = Default::default();
+        let domain = ApplicabilityDomain::of(
+            &data.distinct_molecules(),
+            start
+                .as_ref()
+                .and_then(WarmStart::model)
+                .map(|model| &model.domain),
+            odorless(goal, &labels).is_some(),
+        );
         Ok(Self {
+            domain,
+            auxiliary,
             data,
             recipe,
             goal,
@@ -175,15 +215,67 @@ impl<'a> TrainingRun<'a> {
 
     /// The place of the label `odorless`, if it is learned beside notes.
     pub fn odorless(&self) -> Option<usize> {
-        let has_notes = matches!(self.goal, Task::Labels(2..));
-        self.labels
+        odorless(self.goal, &self.labels)
+    }
+
+    /// The molecules of the rows `unseen`, and those that were withheld from the data.
+    fn hidden(&self, unseen: &[usize]) -> impl Iterator<Item = &Molecule> {
+        unseen
             .iter()
-            .position(|label| has_notes && label == ODORLESS)
+            .map(|&row| &self.data.records()[row].molecule)
+            .chain(self.data.withheld())
+    }
+
+    /// The inputs of every row, with estimates that owe nothing to the rows `unseen`.
+    fn inputs_without(
+        &self,
+        unseen: &[usize],
+        stage: &Stage,
+    ) -> Result<Cow<'_, Inputs>, ModelError> {
+        let Some((auxiliary, whole)) = &self.auxiliary else {
+            return Ok(Cow::Borrowed(&self.inputs));
+        };
+        let estimated = match unseen {
+            [] => whole,
+            _ => &auxiliary.fit(self.hidden(unseen), self.recipe.seed, stage)?,
+        };
+        Ok(Cow::Owned(estimated.unbiased(
+            &self.inputs,
+            &self.recipe.encoder(),
+            &self.data.molecules(),
+        )))
+    }
+
+    /// Fits a curve to the ratings of the rows `seen`, and puts in their place the positions that they imply.
+    fn fit_curve(
+        &self,
+        seen: &[usize],
+        dose: usize,
+        truth: &mut Array2<Observation>,
+    ) -> Result<DoseResponse, TrainingError> {
+        let rating = |&row: &usize| {
+            (
+                &self.data.records()[row].molecule,
+                f64::from(self.inputs.features[[row, dose]]),
+                self.truth[[row, 0]],
+            )
+        };
+        let ratings = seen.iter().map(rating).collect_vec();
+        let curve = self
+            .recipe
+            .scale
+            .and_then(|top| DoseResponse::fit(&ratings, top))
+            .ok_or(TrainingError::NotRising)?;
+        for (truth, (_, dose, rating)) in truth.iter_mut().zip(ratings) {
+            *truth = rating.map(|rating| curve.position(rating, dose));
+        }
+        Ok(curve)
     }
 
     /// Fits the recipe to all but the rows `unseen`. A student comes with its teachers.
     fn fit(
         &self,
+        inputs: &Inputs,
         unseen: &[usize],
         run: usize,
         stage: &Stage,
@@ -191,8 +283,13 @@ impl<'a> TrainingRun<'a> {
         let seen = (0..self.truth.nrows())
             .filter(|row| unseen.binary_search(row).is_err())
             .collect_vec();
-        let (inputs, truth) = (self.inputs.select(&seen), self.truth.select(Axis(0), &seen));
-        let learners = self.recipe.fit(
+        let (inputs, mut truth) = (inputs.select(&seen), self.truth.select(Axis(0), &seen));
+        let response = self
+            .recipe
+            .dose_feature()
+            .map(|dose| self.fit_curve(&seen, dose, &mut truth))
+            .transpose()?;
+        let mut learners = self.recipe.fit(
             &inputs,
             truth.view(),
             self.goal,
@@ -200,16 +297,14 @@ impl<'a> TrainingRun<'a> {
             run,
             stage,
         )?;
+        learners.readout = self.recipe.readout(self.goal, response);
         let Some((student, syllabus)) = self.recipe.student.as_ref().zip(self.syllabus.as_ref())
         else {
             return Ok((learners, None));
         };
-        let hidden = unseen
-            .iter()
-            .map(|&row| &self.data.records()[row].molecule)
-            .chain(self.data.withheld());
+
         let (hidden, seed) = (
-            hidden.map(Molecule::outline).collect(),
+            self.hidden(unseen).map(Molecule::outline).collect(),
             (self.recipe.seed, (run as u64) << 32),
         );
 
@@ -236,19 +331,24 @@ impl<'a> TrainingRun<'a> {
             .chain(&student)
             .map(|part| part.work(self.goal))
             .sum();
-        let stage = job.stage("Training", runs.len() * work);
+        let refits = self.auxiliary.as_ref().map_or(0, |(auxiliary, _)| {
+            auxiliary.work() * runs.iter().flatten().count()
+        });
+        let stage = job.stage("Training", runs.len() * work + refits);
         let run = |(place, held_out): (usize, &Option<(usize, usize)>)| {
             let held = |row: &usize| {
                 held_out.is_some_and(|(repeat, fold)| self.deals[repeat][*row] == fold)
             };
             let unseen = (0..self.truth.nrows()).filter(held).collect_vec();
-            let (ensemble, teachers) = self.fit(&unseen, place + usize::from(!whole), &stage)?;
+            let inputs = self.inputs_without(&unseen, &stage)?;
+            let (ensemble, teachers) =
+                self.fit(&inputs, &unseen, place + usize::from(!whole), &stage)?;
             // A fold's learners are let go at once: a forest for many labels is large.
             Ok::<_, ModelError>(match *held_out {
                 None => itertools::Either::Left(ensemble),
-                Some((repeat, _)) => {
-                    itertools::Either::Right(self.test(&ensemble, teachers, repeat, unseen))
-                }
+                Some((repeat, _)) => itertools::Either::Right(
+                    self.test(&inputs, &ensemble, teachers, repeat, unseen),
+                ),
             })
         };
         let results: Vec<_> = runs
@@ -286,12 +386,14 @@ impl<'a> TrainingRun<'a> {
         let (mut cases, thresholds) = self.decide(scores);
         teachers.iter_mut().for_each(|scores| self.fade(scores));
         cases.teachers = teachers;
+        let margins = self.margins(&mut cases);
         let (cases, overlap) = self.without_overlap(cases);
         let single_auroc = (!singles.is_empty() && overlap.is_none()).then(|| mean(&singles));
         Ok((
             HeldOut {
                 cases,
                 thresholds,
+                margins,
                 calibration,
                 single_auroc,
                 overlap,
@@ -329,21 +431,22 @@ impl<'a> TrainingRun<'a> {
 
     fn test(
         &self,
+        inputs: &Inputs,
         ensemble: &Ensemble,
         teachers: Option<Ensemble>,
         repeat: usize,
         rows: Vec<usize>,
     ) -> Tested {
         let (inputs, truth) = (
-            self.inputs.select(&rows),
+            inputs.select(&rows),
             self.truth.select(Axis(0), &rows).mapv(Observation::exact),
         );
         let area = |(_, scores): &(f64, Array2<f64>)| {
             let areas = by_label(scores.view(), truth.view(), auroc);
             mean(&areas.into_iter().flatten().collect_vec())
         };
-        let of_single_nets = ensemble.0.len() == 1
-            && !ensemble.0[0].nets().is_empty()
+        let of_single_nets = ensemble.members.len() == 1
+            && !ensemble.members[0].nets().is_empty()
             && self.data.targets().is_empty()
             && teachers.is_none();
         let votes = if of_single_nets {

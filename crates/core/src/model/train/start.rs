@@ -24,9 +24,10 @@ impl Trained {
     fn as_start(&self) -> Result<Part, ModelError> {
         match &self.recipe().served().parts[..] {
             [part, ..]
-                if !self.ensemble.0[0].nets().is_empty()
+                if !self.ensemble.members[0].nets().is_empty()
                     && part.usage.columns.is_empty()
-                    && self.conditions().is_empty() =>
+                    && self.conditions().is_empty()
+                    && !self.reads_estimates() =>
             {
                 Ok(part.clone())
             }
@@ -67,7 +68,7 @@ impl WarmStart {
             }
         };
         let model = bundled::open(name)?;
-        let layout = |part: &Part| (part.learner.net(0, 0).map(|net| net.1), part.encoder(&[]));
+        let layout = |part: &Part| (part.learner.net(0, 0).map(|net| net.1), part.encoder());
         if recipe.parts.iter().map(layout).collect_vec() != [layout(&model.as_start()?)] {
             return Err(TrainingError::StartHasOtherLayout {
                 model: name.clone(),
@@ -94,7 +95,11 @@ impl WarmStart {
     pub fn pretrained(&self, number: usize) -> Option<Pretrained<'_>> {
         Some(match self {
             Self::Model(model, sources) => Pretrained::Whole(
-                model.ensemble.0[0].nets().iter().cycle().nth(number)?,
+                model.ensemble.members[0]
+                    .nets()
+                    .iter()
+                    .cycle()
+                    .nth(number)?,
                 sources,
             ),
             Self::Pretrained(nets) => Pretrained::Body(nets.get(number)?),

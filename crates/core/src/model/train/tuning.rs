@@ -106,7 +106,7 @@ fn measure(
     // A data set's own folds serve once.
     let folding = FoldOptions {
         folds: folds.or((repeat > 0).then_some(5)),
-        repeats: 1,
+        ..FoldOptions::default()
     };
     let figures = recipe.cross_validate(data, folding, &job.quiet())?.figures;
     figures.figure(figure).ok_or_else(|| {

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use sillage_base::english::figure;
 use sillage_core::explain::{Attribution, Contribution, Players, Theme};
 
-use super::outcome::quantity;
+use super::outcome::{quantity, value};
 use super::{in_vain, listed};
+use crate::amount::difference;
 use crate::text::Length;
 use crate::text::passage::{Passage, slot};
 
@@ -15,7 +16,8 @@ const LEAST_SHARE: f64 = 0.15;
 const MAX_ASIDE: usize = 6;
 
 pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage> {
-    let quantity = quantity(attribution.question.output());
+    let output = attribution.question.output();
+    let quantity = quantity(output);
     let themes = attribution.themes();
     let largest = themes.first().map_or(0.0, |theme| theme.value.abs());
     let told = |theme: &&Theme| {
@@ -26,7 +28,7 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
         format!("a typical {quantity}"),
         format!(
             "the {quantity} of {} for {}",
-            figure(attribution.base),
+            value(output, attribution.base),
             attribution.background
         ),
     );
@@ -45,7 +47,10 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             .map(|detail| format!(": above all {detail}"));
         let phrase = format!(
             "{name} ({}{})",
-            figure(theme.value.abs()),
+            output.unit.as_ref().map_or_else(
+                || figure(theme.value.abs()),
+                |_| difference(output, theme.value)
+            ),
             detail.unwrap_or_default()
         );
         // A fragment would give a part of the structure away.

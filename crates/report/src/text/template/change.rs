@@ -1,7 +1,7 @@
 //! The passages for counterfactuals.
 
 use itertools::Itertools;
-use sillage_base::english::{against, counted, figure, list};
+use sillage_base::english::{against, counted, list};
 use sillage_chem::Geometry;
 use sillage_chem::groups::Group;
 use sillage_core::explain::{Change, Counterfactual, Counterfactuals, Question};
@@ -9,7 +9,8 @@ use sillage_core::model::Scale;
 use sillage_core::neighbors::Route;
 
 use super::in_vain;
-use super::outcome::{any_outcome, quantity, verdict};
+use super::outcome::{any_outcome, quantity, value, verdict};
+use crate::amount;
 use crate::text::Length;
 use crate::text::passage::{Passage, Slot, slot};
 
@@ -22,8 +23,8 @@ fn otherwise(question: &Question, score: f64) -> String {
     match output.level(score) {
         Some(level) => format!("the grade \"{level}\""),
         None if output.is_yes_or_no() => verdict(output, !question.holds()),
-        None if score > question.score() => "a clearly higher score".to_owned(),
-        None => "a clearly lower score".to_owned(),
+        None if score > question.score() => format!("a clearly higher {}", quantity(output)),
+        None => format!("a clearly lower {}", quantity(output)),
     }
 }
 
@@ -45,6 +46,13 @@ pub(super) fn passages(counterfactuals: &Counterfactuals, length: Length) -> Vec
                 verdict(output, !question.holds())
             ),
         };
+        let none = counterfactuals.by.map_or(none, |by| {
+            format!(
+                "no molecule whose {} differs by {}",
+                quantity(output),
+                amount::difference(output, by)
+            )
+        });
         let neighbors = counted(counterfactuals.neighbors, "neighbor");
         return vec![in_vain(format!("{none} among its {neighbors}"))];
     }
@@ -57,7 +65,7 @@ pub(super) fn passages(counterfactuals: &Counterfactuals, length: Length) -> Vec
         let score = if output.is_yes_or_no() {
             against(neighbor.score, output.threshold).0
         } else {
-            figure(neighbor.score)
+            value(output, neighbor.score)
         };
         format!(
             "{} ({}{change}; predicted {} {score})",

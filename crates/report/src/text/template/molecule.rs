@@ -6,8 +6,9 @@ use sillage_core::explain::{FeatureKind, Finding, Lime, Membership, Question};
 use sillage_core::identity::name_or_smiles;
 use sillage_core::model::{ODORLESS, Output};
 
-use super::outcome::{any_outcome, quantity, verdict};
+use super::outcome::{any_outcome, quantity, value, verdict};
 use super::{attribution, change, in_vain, listed, precision};
+use crate::amount::{difference, interval, noun, title};
 use crate::text::passage::{Passage, slot};
 use crate::text::{Audience, Evidence, Length, Style};
 
@@ -59,14 +60,33 @@ fn opening(question: &Question) -> Passage {
             );
             (verdict(output, question.holds()), detail)
         }
-        None => (
-            with_article(&format!("{label} score")),
-            format!(
-                "of {} (against a mean of {} in the training data)",
-                figure(question.score()),
-                figure(output.usual)
-            ),
-        ),
+        None => {
+            let name = match noun(output) {
+                Some(_) if output.is_detection_threshold() => title(output).replace('_', " "),
+                Some(noun) => noun.to_owned(),
+                None => format!("{label} score"),
+            };
+            let at = question
+                .prediction
+                .conditions
+                .iter()
+                .map(|condition| format!(" at {condition}"))
+                .join(" and");
+            let context = match question.prediction.interval(output) {
+                Some(ends) if output.is_detection_threshold() => format!(
+                    "{}; a lower threshold is a more potent odorant",
+                    interval(output, ends)
+                ),
+                _ => format!(
+                    "against a mean of {} in the training data",
+                    value(output, output.usual)
+                ),
+            };
+            (
+                with_article(&name),
+                format!("of {}{at} ({context})", value(output, question.score())),
+            )
+        }
     };
     let molecule = slot("this molecule", name_or_smiles(question.molecule()));
     Passage::new(
@@ -193,7 +213,13 @@ fn skill(output: &Output, audience: Audience) -> Option<Passage> {
             ),
             None => slot(
                 "a typical error",
-                format!("a typical error of {}", figure(figures.mse?.sqrt())),
+                format!(
+                    "a typical error of {}",
+                    match &output.unit {
+                        Some(_) => difference(output, figures.mse?.sqrt()),
+                        None => figure(figures.mse?.sqrt()),
+                    }
+                ),
             ),
         },
         (None, Audience::Chemist) => slot(
