@@ -1,5 +1,5 @@
 // Rebuilds the bundled models of strength, volatility, hours, thresholds, curves and intensity, and the estimator that
-// they share. That takes three minutes on two cores. `score_numbers.rhai` gives their figures.
+// they share. That takes two minutes on two cores. `score_numbers.rhai` gives their figures.
 //
 //     sillage data fetch
 //     sillage run scripts/train_numbers.rhai [FOLDER]
@@ -14,7 +14,7 @@ let estimates = ["volatility", "hours", "smelling_dilution", "strength", "air_th
 
 let process = #{ learner: "gaussian_process", encoder: ["descriptors", "maccs"], weight: 3 };
 let boosting = #{ learner: "boosting", trees: 200, depth: 4, learning_rate: 0.04 };
-let trees = #{ learner: "extra_trees", trees: 40, leaf: 2 };
+let trees = #{ learner: "extra_trees", trees: 60, leaf: 1 };
 let perceptron = #{ learner: "mlp", dense: [128, 64], epochs: 60, batch: 32, dropout: 0.3 };
 
 // The name of each model, its data, and its recipe.
@@ -26,9 +26,9 @@ let models = [
     ["volatility", "vapor_pressure", #{ learner: [process, perceptron + #{ epochs: 40, batch: 64, dropout: 0.0, weight: 2 }] }],
     ["hours", "hours", #{ learner: [#{ learner: "gaussian_process", landmarks: 500, weight: 2 }, boosting] }],
     ["air_threshold", "air_threshold", #{ learner: [process, trees, perceptron] }],
-    ["water_threshold", "water_threshold", #{ learner: [process, trees, boosting + #{ encoder: ["descriptors", "maccs"] }] }],
+    ["water_threshold", "water_threshold", #{ learner: [process, trees + #{ weight: 2 }, boosting + #{ encoder: ["descriptors", "maccs"] }] }],
     ["curve", "curves", #{ learner: [process] }],
-    ["intensity", "intensity", #{ learner: [process + #{ encoder: ["descriptors", "morgan"] }, trees] }],
+    ["intensity", "intensity", #{ learner: [process + #{ encoder: ["descriptors", "morgan"] }, trees + #{ trees: 40, leaf: 2 }] }],
 ];
 
 for it in models {

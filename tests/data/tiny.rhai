@@ -1,18 +1,19 @@
 // Small stand-ins for the costly calls of the scripts in scripts/.
 
-fn tiny_dataset(source) { if source == "scents" { tiny_dataset(source, #{}) } else { dataset(source) } }
+fn tiny_dataset(source) { if source in ["scents", "vapor_pressure"] { tiny_dataset(source, #{}) } else { dataset(source) } }
 
 // About 130 rows of a large public data set.
 fn tiny_dataset(source, options) {
     let data = dataset(source, options);
     if data.len < 1500 { return data; }
     let step = (data.len / 130).to_int();
-    dataset(data.table.rows.filter(|row, place| place % step == 0), if source == "scents" { #{ source: "source" } } else { #{} })
+    dataset(data.table.rows.filter(|row, place| place % step == 0), switch source { "scents" => #{ source: "source" }, "vapor_pressure" => #{ target: "volatility" }, _ => #{} })
 }
 
 // An option that no learner has is refused before any work is done.
 fn briefly(work, data, recipe) {
     if (recipe.get("distill") ?? 0) > 0 { recipe += #{ distill: 20, folds: 2, student: #{ epochs: 1 } }; }
+    if "auxiliary" in recipe { recipe += #{ auxiliary: (), estimates: [], learner: "linear", encoder: "graph" }; }
     if type_of(recipe.get("learner")) == "array" {
         recipe.learner = recipe.learner.map(|own| if type_of(own) == "map" && "epochs" in own { own + #{ epochs: 1 } } else { own });
     }

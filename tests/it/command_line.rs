@@ -18,7 +18,7 @@ fn predict_keeps_every_row_in_its_place() {
         sheet.columns[..5],
         ["id", "SMILES", "green", "smiles", "acetic"]
     );
-    assert_eq!(sheet.columns.len(), 3 + 1 + 211 + 3 + 1);
+    assert_eq!(sheet.columns.len(), 3 + 1 + 211 + 6 + 1);
     let column = |name: &str| {
         let index = sheet
             .columns

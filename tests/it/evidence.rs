@@ -87,7 +87,7 @@ fn volatility_and_tenacity_follow_the_textbook() {
     // With the data sets, the recorded pressure would stand there.
     assert_says(
         &User::new().run(&["-e", r#"smell("limonene")"#]).ok(),
-        " Pa; typically off by a factor",
+        " Pa; 80% interval",
     );
 }
 

@@ -31,6 +31,7 @@ mod numerics;
 mod observations;
 mod panel;
 mod pictures;
+mod potency;
 mod prompt;
 mod pubchem;
 mod saving;
@@ -44,6 +45,7 @@ mod shap;
 mod sources;
 mod strength;
 mod support;
+mod thresholds;
 mod tuning;
 
 #[global_allocator]

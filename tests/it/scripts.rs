@@ -19,14 +19,18 @@ const SCRIPTS: [(&str, &[&str], &[&str]); 7] = [
     ("explain_scents", &["."], &["scent.explanations.json"]),
     ("scent_paper", &[], &["scent_paper.html"]),
     ("score_gslf", &[], &[]),
+    ("score_numbers", &[], &[]),
     ("strength_paper", &[], &["strength_paper.html"]),
     (
-        "train_physical",
+        "train_numbers",
         &["."],
-        &["volatility.safetensors", "tenacity.safetensors"],
+        &[
+            "strength.safetensors",
+            "curve.safetensors",
+            "intensity.safetensors",
+        ],
     ),
     ("train_scent", &["m.safetensors"], &["m.safetensors"]),
-    ("train_strength", &["m.safetensors"], &["m.safetensors"]),
 ];
 
 #[test]

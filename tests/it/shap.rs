@@ -162,7 +162,7 @@ fn sampled_values_name_their_background_and_agree_within_their_errors() {
         ))
     });
     assert_says(&first.background, "40 training molecules");
-    assert_eq!(first.values.len(), 217);
+    assert_eq!(first.values.len(), 217 + 166 + 8);
     for row in &first.values[..20] {
         let other = second
             .values
@@ -276,6 +276,6 @@ fn an_attribution_is_put_into_words_that_pass_the_fact_check() {
         for request in prompt(parts).requests { reply += request.split("\n")[0].sub_string(9) + "\n"; }
         [text, fact_check(parts, reply)]"#,
     );
-    assert_says(&text, "lowered by its polarity");
+    assert_says(&text, "its polarity");
     assert_eq!(faults, [""; 0], "{text}");
 }

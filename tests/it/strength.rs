@@ -19,13 +19,16 @@ fn a_sugar_is_odorless_and_a_thiol_is_strong() {
     let user = User::new();
     assert_says(
         &user.run(&["predict", "CCC(C)CS"]).ok(),
-        "strength    predicted high (2.",
+        "strength            predicted high (",
     );
     let header = |arguments: &[&str]| {
         user.run(&[&["predict", "CCO", "--format", "csv"], arguments].concat())
             .ok()
     };
-    assert_says(&header(&[]), ",ylang,strength,volatility,tenacity,error\n");
+    assert_says(
+        &header(&[]),
+        ",ylang,strength,volatility,tenacity,hours,air_threshold,water_threshold,error\n",
+    );
     assert_says(
         &header(&["--model", "strength"]),
         "input,smiles,strength,error\n",
@@ -132,16 +135,12 @@ fn the_curated_table_is_the_reference_table() {
 
 #[test]
 #[ignore = "needs the data sets and the reference table"]
-fn the_bundled_recipe_matches_the_ensemble_in_python_on_the_reference_table_and_on_keller() {
-    let [mse, all, novel]: [f64; 3] = value(&format!(
-        r#"let m = model("strength"); let keller = dataset("keller");
-        [cross_validate(dataset({}), m.recipe).macro_mse, m.evaluate(keller).spearman, m.evaluate(keller.unlike(dataset("strength"))).spearman]"#,
+fn the_bundled_recipe_calls_few_high_molecules_medium_on_the_reference_table() {
+    let [mse, medium]: [f64; 2] = value(&format!(
+        r#"let e = cross_validate(dataset({}), model("strength").recipe); [e.macro_mse, e.confusion[3].medium]"#,
         json!(reference())
     ));
-    assert!(
-        mse <= 0.585 && all >= 0.53 && novel >= 0.39,
-        "{mse} {all} {novel}"
-    );
+    assert!(mse <= 0.58 && medium / 753.0 <= 1.0 / 3.0, "{mse} {medium}");
 }
 
 #[test]

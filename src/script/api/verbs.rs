@@ -29,8 +29,8 @@ pub mod functions {
     /// it shows first what they record of it. It is a Prediction: see help("Prediction"). For an array or a
     /// Table of molecules it shows the leading notes of each, and is a Table with a column for each label.
     ///
-    /// - `dilution` (none): a fraction such as 0.001, or "0.1%", at which to predict the `intensity` too
     /// - `model` (those of `model()`): a model, or its name or path, such as "perfumery"
+    /// - `dilution` (none): a fraction such as 0.001, or "0.1%", at which to predict the `intensity` too
     ///
     /// ```rhai
     /// smell("vanillin")

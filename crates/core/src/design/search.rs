@@ -9,7 +9,7 @@ use sillage_learn::OutOfRange;
 use super::cosine;
 use crate::explain::ExplainError;
 use crate::identity;
-use crate::model::{self, ApplicabilityDomain, Model, Output, POTENCY, Prediction, Scale};
+use crate::model::{self, ApplicabilityDomain, Model, Output, Prediction, Scale, is_potency};
 use crate::neighbors::{Constraints, Edited, Editor, NeighborOptions, Route};
 use crate::table::{Cell, Table, distinct_names};
 
@@ -325,22 +325,26 @@ impl Design {
             (&options.less, false, false),
             (&options.still, true, true),
         ];
-        let goals: Vec<Goal> = wanted
-            .into_iter()
-            .flat_map(|(labels, more, still)| {
-                labels.iter().map(move |label| {
-                    base.find(Some(label))
-                        // More potency is a lower threshold.
-                        .map(|index| Goal {
-                            index,
-                            more: more
-                                != (label.trim().eq_ignore_ascii_case(POTENCY)
-                                    && base.outputs[index].is_detection_threshold()),
-                            still,
-                        })
-                })
-            })
-            .try_collect()?;
+        let mut goals = Vec::new();
+        for (labels, more, still) in wanted {
+            for label in labels {
+                let index = base.find(Some(label))?;
+                if is_potency(label) && base.outputs[index].is_detection_threshold() {
+                    // It is a low threshold in each medium. That in air alone also falls for a molecule that cannot evaporate.
+                    let thresholds = base
+                        .outputs
+                        .iter()
+                        .positions(Output::is_detection_threshold);
+                    goals.extend(thresholds.map(|index| Goal {
+                        index,
+                        more: !more,
+                        still,
+                    }));
+                } else {
+                    goals.push(Goal { index, more, still });
+                }
+            }
+        }
         match goals.iter().map(|goal| goal.index).duplicates().next() {
             Some(index) => Err(ExplainError::NamedTwice(base.outputs[index].label.clone())),
             None if goals.iter().all(|goal| goal.still) && options.constraints.avoid.is_empty() => {

@@ -246,8 +246,8 @@ impl ApplicabilityDomain {
         self.index.entries(id).len()
     }
 
-    /// How `molecule` relates to the training molecules. If it `may_be_isolated`, a low similarity is no objection.
-    pub(super) fn assess(&self, molecule: &Molecule, may_be_isolated: bool) -> Applicability {
+    /// How `molecule` relates to the training molecules. If it `is_lenient`, only a foreign element is an objection.
+    pub(super) fn assess(&self, molecule: &Molecule, is_lenient: bool) -> Applicability {
         let (bounds, graph) = (&self.bounds, molecule.graph());
         let similarity = self.nearest(molecule, None);
         let elements = graph.composition().into_keys();
@@ -259,6 +259,8 @@ impl ApplicabilityDomain {
             None
         } else if !foreign.is_empty() {
             Some(format!("no training molecule contains {foreign}"))
+        } else if is_lenient {
+            None
         } else if graph.heavy_atoms() > bounds.most_heavy_atoms {
             Some(format!(
                 "it has {} heavy atoms, and the largest training molecule has {}",
@@ -282,7 +284,7 @@ impl ApplicabilityDomain {
                 "it has a ring of {} atoms, and the largest training ring has {most}",
                 largest_ring(graph)
             ))
-        } else if similarity < bounds.least_similarity && !may_be_isolated {
+        } else if similarity < bounds.least_similarity {
             Some(format!(
                 "its similarity to the nearest training molecule is only {similarity:.2}"
             ))

@@ -14,6 +14,11 @@ const LEAST_AMOUNT_CHANGE: f64 = 0.5;
 /// The word for a low threshold.
 pub const POTENCY: &str = "potency";
 
+/// Whether a label asks for that.
+pub fn is_potency(label: &str) -> bool {
+    label.trim().eq_ignore_ascii_case(POTENCY)
+}
+
 /// What an output's scores mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {

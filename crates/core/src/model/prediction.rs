@@ -6,7 +6,7 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_chem::Molecule;
 
-use super::{Applicability, Estimates, Model, ModelError, ODORLESS, Output, find_output};
+use super::{Applicability, Estimates, Model, ModelError, ODORLESS, Output, Scale, find_output};
 use crate::table::{Cell, Table};
 
 /// A model's scores for one molecule, and how far to trust them.
@@ -41,12 +41,15 @@ pub fn predict(
     let domains = model.domains();
     let stage = job.stage("Comparing with the training set", molecules.len());
     let members = model.trained_models();
-    // A model that reads estimates has learned from many more molecules than its own, and its intervals widen with the
-    // distance from those. Beside another model, it leaves the question of similarity to that.
+    // An amount that reads estimates has learned from many more molecules than its own, and its interval widens with
+    // the distance from those. Beside another model, it leaves the questions of size and similarity to that.
     let assess = |molecule: &Molecule| {
         let each = domains.iter().zip(&members).enumerate();
         each.map(|(place, ((_, domain), own))| {
-            domain.assess(molecule, place > 0 && own.reads_estimates())
+            domain.assess(
+                molecule,
+                place > 0 && own.reads_estimates() && own.outputs()[0].scale == Scale::Amount,
+            )
         })
         .collect_vec()
     };

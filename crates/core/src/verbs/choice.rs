@@ -11,7 +11,7 @@ use crate::data::Level;
 use crate::data::public::potency::{DILUTION, INTENSITY};
 use crate::data::thresholds::THRESHOLD;
 use crate::data::units::Medium;
-use crate::model::{Model, ModelError, POTENCY, Panel, Trained, bundled};
+use crate::model::{Model, ModelError, POTENCY, Panel, Trained, bundled, is_potency};
 
 /// The bundled model of the grade or the amount that `label` names, such as "strength". Potency is a low
 /// threshold in air.
@@ -97,7 +97,13 @@ impl Context {
         self.panel(
             [bundled::SCENT]
                 .into_iter()
-                .chain(labels.iter().filter_map(|label| number(label))),
+                .chain(labels.iter().filter_map(|label| number(label)))
+                .chain(
+                    labels
+                        .iter()
+                        .any(|label| is_potency(label))
+                        .then_some(Medium::Water.target()),
+                ),
         )
     }
 

@@ -129,7 +129,8 @@ pub(super) fn abraham(folder: &Path) -> Result<Vec<Measured>, DataError> {
 /// The thresholds of the list of enantiomers whose units say that they are in air or in water.
 pub(super) fn coleman(folder: &Path) -> Result<Vec<Measured>, DataError> {
     let measured = |[smiles, threshold, unit]: [String; 3]| {
-        // A standard deviation may follow the unit.
+        // Where it has "ppb in air", the papers have ng/L. A standard deviation may follow the unit.
+        (unit.starts_with("ng") || !unit.contains("air")).then_some(())?;
         let unit = Unit::read(unit.replace("ngL-1", "ng/L").split("(+").next()?, None).ok()?;
         let value = threshold.parse::<f64>().ok()?
             * unit.factor(

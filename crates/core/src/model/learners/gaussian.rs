@@ -36,13 +36,19 @@ impl Algorithm for GaussianProcess {
     }
 
     fn fit(&self, fit: &Fit) -> Result<Arc<dyn Fitted>, ModelError> {
-        let (process, _) = self.0.fit(fit.training, fit.blocks, &mut fit.rng(0), fit.stage)?;
+        let (process, _) = self
+            .0
+            .fit(fit.training, fit.blocks, &mut fit.rng(0), fit.stage)?;
         Ok(Arc::new(process))
     }
 
     fn load(&self, stored: &Stored) -> Option<Arc<dyn Fitted>> {
         let tensor = |name: &str| stored.tensors.matrix(&stored.named(name));
-        Some(Arc::new(Process::from_tensors(stored.blocks, stored.outputs, tensor)?))
+        Some(Arc::new(Process::from_tensors(
+            stored.blocks,
+            stored.outputs,
+            tensor,
+        )?))
     }
 
     fn search_space(&self) -> Value {

@@ -32,12 +32,12 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             attribution.background
         ),
     );
-    let start = Passage::new("The baseline is {}.", [start]);
+    // What a model makes of hydrogen is where the sum of the fragments starts, and means nothing else.
+    let of_fragments = attribution.players == Players::Fragments;
+    let start = (!of_fragments).then(|| Passage::new("The baseline is {}.", [start]));
     if themes.is_empty() {
-        return vec![
-            start,
-            in_vain("nothing significant that sets the molecule apart from that".to_owned()),
-        ];
+        let nothing = in_vain("nothing significant that sets the molecule apart".to_owned());
+        return start.into_iter().chain([nothing]).collect();
     }
 
     let thing = |(place, theme): (usize, &&Theme)| {
@@ -76,11 +76,18 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
         let things = (!things.is_empty()).then(|| listed(&things, "and"))?;
         let verb = if raises { "raised" } else { "lowered" };
         Some(Passage::new(
-            &format!("The {quantity} is {verb} by {{}}."),
+            &format!(
+                "{} {quantity} is {verb} by {{}}.",
+                if of_fragments {
+                    "Among its parts, the"
+                } else {
+                    "The"
+                }
+            ),
             [things],
         ))
     };
-    [start]
+    start
         .into_iter()
         .chain([first, !first].into_iter().filter_map(side))
         .collect()
