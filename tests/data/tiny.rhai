@@ -7,13 +7,19 @@ fn tiny_dataset(source, options) {
     let data = dataset(source, options);
     if data.len < 1500 { return data; }
     let step = (data.len / 130).to_int();
-    dataset(data.table.rows.filter(|row, place| place % step == 0), switch source { "scents" => #{ source: "source" }, "vapor_pressure" => #{ target: "volatility" }, _ => #{} })
+        // The pressures of odorants are scored by themselves, so the two samples must overlap.
+    let odorants = if source == "vapor_pressure" { tiny_dataset("scents").table.smiles.map(|it| `${it}`) } else { [] };
+    let rows = data.table.rows.filter(|row, place| place % step == 0 || `${row.smiles}` in odorants);
+    dataset(rows, switch source { "scents" => #{ source: "source" }, "vapor_pressure" => #{ target: "volatility", source: "source" }, _ => #{} })
 }
 
 // An option that no learner has is refused before any work is done.
 fn briefly(work, data, recipe) {
     if (recipe.get("distill") ?? 0) > 0 { recipe += #{ distill: 20, folds: 2, student: #{ epochs: 1 } }; }
-    if "auxiliary" in recipe { recipe += #{ auxiliary: (), estimates: [], learner: "linear", encoder: "graph" }; }
+    if "auxiliary" in recipe {
+        recipe += #{ auxiliary: (), estimates: [], learner: "linear", encoder: "graph" };
+        recipe.remove("landmarks");
+    }
     if type_of(recipe.get("learner")) == "array" {
         recipe.learner = recipe.learner.map(|own| if type_of(own) == "map" && "epochs" in own { own + #{ epochs: 1 } } else { own });
     }

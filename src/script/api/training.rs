@@ -163,7 +163,7 @@ pub fn recipe(options: &mut Options, data: &Dataset, context: &Context) -> Outco
 /// A recipe of all of `options`.
 pub fn recipe_of(options: Map, data: &Dataset, context: &Context) -> Outcome<Recipe> {
     let mut options = Options::new(options, context);
-    let recipe = recipe(&mut options, data, &context)?;
+    let recipe = recipe(&mut options, data, context)?;
     options.finish().map(|()| recipe)
 }
 
