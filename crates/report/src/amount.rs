@@ -1,6 +1,6 @@
 //! Amounts in their units, and the words for them.
 
-use sillage_base::english::significant;
+use sillage_base::english::{figure, significant};
 use sillage_core::data::public::physical::{HOURS, VOLATILITY};
 use sillage_core::data::public::potency::INTENSITY;
 use sillage_core::model::{Output, Scale};
@@ -45,6 +45,22 @@ pub(crate) fn difference(output: &Output, size: f64) -> String {
         None if output.unit.as_deref() == Some("of 100") => format!("{:.0} points", size.abs()),
         None => amount(output, size.abs()),
     }
+}
+
+/// A score, or the amount that it stands for if that has a unit.
+pub(crate) fn value(output: &Output, score: f64) -> String {
+    output
+        .unit
+        .as_ref()
+        .map_or_else(|| figure(score), |_| amount(output, score))
+}
+
+/// A difference between two scores, or between the amounts that they stand for if those have a unit.
+pub(crate) fn gap(output: &Output, size: f64) -> String {
+    output
+        .unit
+        .as_ref()
+        .map_or_else(|| figure(size.abs()), |_| difference(output, size))
 }
 
 /// What a chemist calls an amount, if it is one of those that have a name: "threshold" for `air_threshold`.

@@ -36,6 +36,7 @@ pub use evaluate::{Evaluation, evaluate};
 pub use features::Features;
 pub use features::encoding::{Column, Encoding};
 pub use learners::{Learner, LearnerKind};
+pub(crate) use output::as_label;
 pub use output::{Output, POTENCY, Scale, is_potency};
 pub use panel::Panel;
 pub use prediction::{Prediction, predict};

@@ -14,7 +14,14 @@ const LEAST_AMOUNT_CHANGE: f64 = 0.5;
 /// The word for a low threshold.
 pub const POTENCY: &str = "potency";
 
-/// Whether a label asks for that.
+/// A word as a label is spelled, and whether it stands for any detection threshold.
+pub(crate) fn as_label(word: &str) -> (String, bool) {
+    let label = word.trim().to_lowercase().replace(' ', "_");
+    let is_threshold = [POTENCY, THRESHOLD].contains(&label.as_str());
+    (label, is_threshold)
+}
+
+/// Whether a label asks for a low threshold.
 pub fn is_potency(label: &str) -> bool {
     label.trim().eq_ignore_ascii_case(POTENCY)
 }
@@ -86,9 +93,8 @@ impl Output {
 
     /// Whether `word` is its label with spaces for underscores, or a word for any detection threshold.
     pub(crate) fn answers_to(&self, word: &str) -> bool {
-        let word = word.trim().to_lowercase().replace(' ', "_");
-        word == self.label
-            || self.is_detection_threshold() && [POTENCY, THRESHOLD].contains(&word.as_str())
+        let (label, is_threshold) = as_label(word);
+        label == self.label || is_threshold && self.is_detection_threshold()
     }
 
     /// Whether a molecule with this score has the label.

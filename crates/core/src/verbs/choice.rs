@@ -9,15 +9,14 @@ use sillage_base::suggest::excerpt;
 use crate::Context;
 use crate::data::Level;
 use crate::data::public::potency::{DILUTION, INTENSITY};
-use crate::data::thresholds::THRESHOLD;
 use crate::data::units::Medium;
-use crate::model::{Model, ModelError, POTENCY, Panel, Trained, bundled, is_potency};
+use crate::model::{Model, ModelError, Panel, Trained, as_label, bundled, is_potency};
 
 /// The bundled model of the grade or the amount that `label` names, such as "strength". Potency is a low
 /// threshold in air.
 fn number(label: &str) -> Option<&'static str> {
-    let label = label.trim().to_lowercase().replace(' ', "_");
-    let label = if [POTENCY, THRESHOLD].contains(&label.as_str()) {
+    let (label, is_threshold) = as_label(label);
+    let label = if is_threshold {
         Medium::Air.target()
     } else {
         &label

@@ -1,7 +1,7 @@
 //! Designs, smell-alikes and comparisons.
 
 use itertools::Itertools;
-use sillage_base::english::{counted, figure, list};
+use sillage_base::english::{counted, list};
 use sillage_chem::Molecule;
 use sillage_core::design::{Alikes, Comparison, Design, Likeness, Proposal, carbons};
 use sillage_core::identity::{name_of, name_or_smiles};
@@ -10,7 +10,7 @@ use sillage_core::table::{Cell, Table};
 
 use super::warnings::Footnotes;
 use super::{illustrate, model};
-use crate::amount::amount;
+use crate::amount::{amount, value};
 use crate::picture::{Picture, Plot, Series};
 use crate::{Block, View};
 
@@ -69,13 +69,7 @@ impl View for Design {
         blocks.extend(self.base.warning().map(Block::Caution));
         let scores = self.goals.iter().zip(self.labels()).map(|(goal, label)| {
             let (output, score) = (&self.base.outputs[goal.index], self.base.scores[goal.index]);
-            format!(
-                "{} for {label}",
-                output
-                    .unit
-                    .as_ref()
-                    .map_or_else(|| figure(score), |_| amount(output, score))
-            )
+            format!("{} for {label}", value(output, score))
         });
         let start = if self.goals.is_empty() {
             String::new()

@@ -123,6 +123,11 @@ impl Encoder {
             + self.estimates.len()
     }
 
+    /// The place among its features at which the estimates start.
+    pub fn first_estimate(&self) -> usize {
+        self.len() - self.estimates.len()
+    }
+
     /// Its features by their kind.
     pub fn blocks(&self) -> Vec<Block> {
         let encoded = self.encodings.iter().map(|&encoding| {
@@ -135,7 +140,7 @@ impl Encoder {
                 },
             )
         });
-        let estimates = self.len() - self.estimates.len();
+        let estimates = self.first_estimate();
         let conditions = estimates - width(&self.conditions);
         let others = [
             (conditions - self.columns.len()..conditions, Kind::Measures),
@@ -163,7 +168,7 @@ impl Encoder {
 
     /// Where the features of `other`, which are among ours, are.
     pub fn places(&self, other: &Self) -> Vec<usize> {
-        let last = self.len() - self.estimates.len();
+        let last = self.first_estimate();
         let estimates = other
             .estimates
             .iter()
@@ -335,7 +340,7 @@ impl Encoder {
 
     /// Fills in the estimates, from the features before them.
     fn estimate(&self, features: &mut Array2<f32>) {
-        let mut place = self.len() - self.estimates.len();
+        let mut place = self.first_estimate();
         for run in self.estimates.chunk_by(|a, b| a.estimator == b.estimator) {
             let all = run[0]
                 .estimator

@@ -144,7 +144,7 @@ impl Estimated {
                 .features
                 .slice(s![.., encoder.range(Estimator::ENCODING)]),
         );
-        let first = encoder.len() - encoder.estimates.len();
+        let first = encoder.first_estimate();
         for (mut features, fitted, molecule) in
             izip!(inputs.features.rows_mut(), fitted.rows(), molecules)
         {

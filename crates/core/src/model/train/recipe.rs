@@ -321,7 +321,7 @@ impl Recipe {
                 Some(Readout::Curve {
                     response,
                     dose,
-                    strength: strength.map(|place| encoder.len() - encoder.estimates.len() + place),
+                    strength: strength.map(|place| encoder.first_estimate() + place),
                 })
             }
             (_, Some(leeway), Task::Grades { high, .. }) => Some(Readout::Lifted {

@@ -1,12 +1,11 @@
 //! The passages for Shapley values.
 
 use itertools::Itertools;
-use sillage_base::english::figure;
 use sillage_core::explain::{Attribution, Contribution, Players, Theme};
 
-use super::outcome::{quantity, value};
+use super::outcome::quantity;
 use super::{in_vain, listed};
-use crate::amount::difference;
+use crate::amount::{gap, value};
 use crate::text::Length;
 use crate::text::passage::{Passage, slot};
 
@@ -47,10 +46,7 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             .map(|detail| format!(": above all {detail}"));
         let phrase = format!(
             "{name} ({}{})",
-            output.unit.as_ref().map_or_else(
-                || figure(theme.value.abs()),
-                |_| difference(output, theme.value)
-            ),
+            gap(output, theme.value),
             detail.unwrap_or_default()
         );
         // A fragment would give a part of the structure away.

@@ -9,8 +9,8 @@ use sillage_core::model::Scale;
 use sillage_core::neighbors::Route;
 
 use super::in_vain;
-use super::outcome::{any_outcome, quantity, value, verdict};
-use crate::amount;
+use super::outcome::{any_outcome, quantity, verdict};
+use crate::amount::{self, value};
 use crate::text::Length;
 use crate::text::passage::{Passage, Slot, slot};
 

@@ -6,9 +6,9 @@ use sillage_core::explain::{FeatureKind, Finding, Lime, Membership, Question};
 use sillage_core::identity::name_or_smiles;
 use sillage_core::model::{ODORLESS, Output};
 
-use super::outcome::{any_outcome, quantity, value, verdict};
+use super::outcome::{any_outcome, quantity, verdict};
 use super::{attribution, change, in_vain, listed, precision};
-use crate::amount::{difference, interval, noun, title};
+use crate::amount::{gap, interval, noun, title, value};
 use crate::text::passage::{Passage, slot};
 use crate::text::{Audience, Evidence, Length, Style};
 
@@ -213,13 +213,7 @@ fn skill(output: &Output, audience: Audience) -> Option<Passage> {
             ),
             None => slot(
                 "a typical error",
-                format!(
-                    "a typical error of {}",
-                    match &output.unit {
-                        Some(_) => difference(output, figures.mse?.sqrt()),
-                        None => figure(figures.mse?.sqrt()),
-                    }
-                ),
+                format!("a typical error of {}", gap(output, figures.mse?.sqrt())),
             ),
         },
         (None, Audience::Chemist) => slot(

@@ -1,24 +1,15 @@
 //! The words for what a model gives a molecule.
 
-use sillage_base::english::figure;
 use sillage_core::model::{ODORLESS, Output, Scale};
 
 use super::note;
-use crate::amount::{amount, noun};
+use crate::amount::noun;
 
 pub(super) fn quantity(output: &Output) -> &'static str {
     match output.scale {
         Scale::Probability => "probability",
         _ => noun(output).unwrap_or("score"),
     }
-}
-
-/// A score, or the amount that it stands for if that has a unit.
-pub(super) fn value(output: &Output, score: f64) -> String {
-    output
-        .unit
-        .as_ref()
-        .map_or_else(|| figure(score), |_| amount(output, score))
 }
 
 /// The handle of whatever a molecule is given.
