@@ -1,10 +1,16 @@
-// Takes the options of `summarize` out of a map of options.
-private fn take_style() {
-    let style = #{};
-    for name in ["length", "audience", "prompt", "template"] {
-        if name in this { style[name] = this.remove(name); }
+// Takes the options that have these names out of a map of options. One that is () counts as not given.
+private fn take_options(names) {
+    let taken = #{};
+    for name in names {
+        let value = this.remove(name);
+        if value != () { taken[name] = value; }
     }
-    style
+    taken
+}
+
+// Takes the options of `summarize`.
+private fn take_style() {
+    this.take_options(["length", "audience", "prompt", "template"])
 }
 
 // Fails unless `options` is a map. `usage` is a call that shows one.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use serde::Serialize;
 use sillage_core::data::{DataError, Level};
 use sillage_core::host::files::{self, FileError};
 use sillage_core::model::screen::{Filter, Shard};
@@ -74,6 +75,8 @@ pub enum Command {
     Explain(Explain),
     /// Say what makes molecules smell of a scent
     Scent(Scent),
+    /// Say what a formula smells of, what drives that, how it dries down, and whether it is allowed
+    Blend(Box<Blend>),
     /// Download or list the public data sets
     #[command(subcommand)]
     Data(DataCommand),
@@ -183,6 +186,76 @@ pub struct Scent {
     pub report: Option<String>,
     #[command(flatten)]
     pub wording: Wording,
+}
+
+#[derive(Debug, Args)]
+pub struct Blend {
+    /// A CSV, TSV or xlsx file of ingredients and amounts, or a peak table; or - for standard input
+    pub file: String,
+    #[command(flatten)]
+    pub questions: Questions,
+    /// What a name stands for: a file, for your own base or your analysis of a natural, or another name; may be repeated
+    #[arg(long, value_name = "NAME=WHAT", value_parser = material)]
+    pub material: Vec<(String, String)>,
+    /// Write an HTML page with plots instead
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<String>,
+    #[command(flatten)]
+    pub wording: Wording,
+}
+
+fn material(text: &str) -> Result<(String, String), &'static str> {
+    let (name, file) = text
+        .split_once('=')
+        .ok_or("write it as NAME=WHAT, as in 'lemon oil=lot-12.csv'")?;
+    Ok((name.to_owned(), file.to_owned()))
+}
+
+/// The options that go to the function `blend` as they are.
+#[derive(Debug, Args, Serialize)]
+pub struct Questions {
+    /// The note to explain [default: the leading one]
+    #[arg(long = "scent", value_name = "LABEL")]
+    label: Option<String>,
+    /// The times of the dry-down [default: 0,1,2,4,8,24]
+    #[arg(long, value_name = "HOURS", value_delimiter = ',')]
+    hours: Option<Vec<f64>>,
+    /// What the odor values are in [default: water for amounts such as ppm, and otherwise air]
+    #[arg(long, value_parser = ["air", "water"])]
+    medium: Option<String>,
+    /// Check IFRA's limits for this category of product, such as 4 or 5A
+    #[arg(long)]
+    category: Option<String>,
+    /// The share of the product that the formula is: a fraction such as 0.2, or 20%
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
+    dose: Option<String>,
+    /// Your own copy of IFRA's overview of its standards [default: the fetched one]
+    #[arg(long, value_name = "FILE")]
+    workbook: Option<String>,
+    /// Find what can replace this ingredient; may be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Option<Vec<String>>,
+    /// A file of the materials to replace it with; alone, to match the whole formula with
+    #[arg(long, value_name = "FILE")]
+    palette: Option<String>,
+    /// Go on without the ingredients that are not known
+    #[arg(long)]
+    skip_unknown: bool,
+    /// The column of ingredients [default: found]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The column of amounts [default: found]
+    #[arg(long, value_name = "NAME")]
+    amount: Option<String>,
+    /// The unit of the amounts, such as g or ppm [default: found]
+    #[arg(long)]
+    unit: Option<String>,
+    /// The sheet of a workbook [default: the one with molecules]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The decimal mark of numbers such as 1.200, which have two meanings [default: found]
+    #[arg(long, value_name = ".|,")]
+    decimal: Option<Decimal>,
 }
 
 /// The options of `summarize`.

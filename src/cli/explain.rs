@@ -1,4 +1,4 @@
-//! `sillage about`, `sillage explain` and `sillage scent`.
+//! `sillage about`, `sillage explain`, `sillage scent` and `sillage blend`.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use sillage_core::verbs::{ScentRequest, WhyOptions};
 use sillage_report::text::{Llm, Narrated, Style};
 
 use super::Failure;
-use super::arguments::{Explain, Scent};
+use super::arguments::{Blend, Explain, Scent};
 use super::stdout::Stdout;
 use crate::script::{self, Document, Format, Session};
 
@@ -138,4 +138,17 @@ pub fn scent(request: Scent, format: Format, context: &Context) -> Result<(), Fa
         format,
         context,
     )
+}
+
+/// Says all that there is to say of a formula.
+pub fn blend(request: Blend, format: Format, context: &Context) -> Result<(), Failure> {
+    let mut options = script::map_of(&request.questions).map_err(plain)?;
+    options.extend(script::map_of(&request.wording.style()?).map_err(plain)?);
+    let materials = request
+        .material
+        .into_iter()
+        .map(|(name, file)| (name.into(), file.into()));
+    options.insert("materials".into(), materials.collect::<Map>().into());
+    let all = session(context).value_of("blend", vec![request.file.into(), options.into()])?;
+    deliver(all, request.report, format, context)
 }

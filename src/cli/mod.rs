@@ -90,6 +90,7 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
         }
         (Some(Command::Explain(request)), _) => explain::molecule(request, format, &context)?,
         (Some(Command::Scent(request)), _) => explain::scent(request, format, &context)?,
+        (Some(Command::Blend(request)), _) => explain::blend(*request, format, &context)?,
         (Some(Command::Completions { shell }), _) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sillage", &mut script);

@@ -21,6 +21,7 @@ pub(super) const MAX_NESTING: usize = 200;
 const STDLIB: &str = concat!(
     include_str!("../../stdlib/options.rhai"),
     include_str!("../../stdlib/why_scents.rhai"),
+    include_str!("../../stdlib/blend.rhai"),
     include_str!("../../stdlib/report.rhai")
 );
 

@@ -7,6 +7,7 @@ use rhai::Dynamic;
 use sillage_chem::{Fingerprint, Molecule};
 use sillage_core::data::Dataset;
 use sillage_core::explain::{Attribution, Contrast, Importance, Lime, Scent};
+use sillage_core::formula::{BlendSmell, Check, Drydown, Formula, Reformulation};
 use sillage_core::map::{Clustering, OdorMap};
 use sillage_core::model::Evaluation;
 use sillage_core::table::Table;
@@ -39,6 +40,11 @@ static TYPES: LazyLock<Vec<Type>> = LazyLock::new(|| {
         Type::new::<Smell>(),
         Type::new::<Card>(),
         Type::new::<Potency>(),
+        Type::new::<Formula>(),
+        Type::new::<BlendSmell>(),
+        Type::new::<Drydown>(),
+        Type::new::<Check>(),
+        Type::new::<Reformulation>(),
         Type::new::<Evaluation>(),
         Type::new::<Lime>(),
         Type::new::<Attribution>(),

@@ -7,6 +7,7 @@ mod context;
 pub mod data;
 pub mod design;
 pub mod explain;
+pub mod formula;
 pub mod host;
 pub mod identity;
 pub mod map;

@@ -35,6 +35,24 @@ pub fn text(cell: &Cell) -> String {
     }
 }
 
+/// Whether a column holds numbers, which may be written out as "+0.5" or "20%", and otherwise only empty cells.
+pub(super) fn is_of_figures(rows: &[Vec<Cell>], column: usize) -> bool {
+    let is_figure = |cell: &Cell| {
+        cell.as_number().is_some()
+            || cell
+                .written()
+                .trim_end_matches('%')
+                .parse()
+                .is_ok_and(f64::is_finite)
+    };
+    let mut filled = rows
+        .iter()
+        .map(|row| &row[column])
+        .filter(|cell| !cell.is_empty())
+        .peekable();
+    filled.peek().is_some() && filled.all(is_figure)
+}
+
 pub(super) fn render(table: &Table, layout: &Layout) -> String {
     let total = table.rows().len();
     let rows = &table.rows()[..layout.max_rows.map_or(total, |most| most.min(total))];
@@ -60,7 +78,7 @@ pub(super) fn render(table: &Table, layout: &Layout) -> String {
         };
         let unbroken = |cell: &Cell| text(cell).len() <= MAX_UNBROKEN && !text(cell).contains(' ');
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        if cells().all(|cell| cell.as_number().is_some()) {
+        if is_of_figures(rows, index) {
             column.set_cell_alignment(CellAlignment::Right);
         }
         if cells().all(unbroken) {

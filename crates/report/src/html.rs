@@ -85,7 +85,7 @@ fn index(blocks: &[&Block]) -> String {
 fn grid(rows: &Table) -> String {
     let classes = (0..rows.columns().len())
         .map(|column| {
-            if rows.is_numeric(column) {
+            if grid::is_of_figures(rows.rows(), column) {
                 "number"
             } else {
                 "text"

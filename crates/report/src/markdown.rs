@@ -46,7 +46,7 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 /// The two lines above the rows of a table.
 pub(super) fn head(rows: &Table) -> String {
     let rule = |column: usize| {
-        if rows.is_numeric(column) {
+        if grid::is_of_figures(rows.rows(), column) {
             "--:"
         } else {
             "---"

@@ -1,7 +1,10 @@
 //! Results that are composed in Rhai, yet print, export and save as native ones do.
 
+use std::collections::HashSet;
+
 use rhai::plugin::*;
 use rhai::{Array, Map};
+use serde::{Deserialize, Serialize};
 use sillage_base::suggest::{excerpt, hint};
 use sillage_report::Block;
 
@@ -11,12 +14,18 @@ use crate::script::types::Type;
 use crate::script::values::Document;
 use crate::script::{Outcome, export, fail};
 
+#[derive(Default, Serialize, Deserialize)]
+struct Remarks {
+    once: bool,
+}
+
 #[export_module]
 pub mod functions {
     /// A result of your own. The map holds its fields, which `to_json` writes. The array holds the
     /// parts that it shows: strings, headings and other results.
     ///
     /// - `rows` (its first table): the Table that is its CSV
+    /// - `once` (false): show a caution or a remark that several parts make only the first time
     ///
     /// ```rhai
     /// let p = model("scent").predict("eugenol");
@@ -31,6 +40,7 @@ pub mod functions {
     ) -> Outcome<Document> {
         let mut options = Options::new(options, &Runtime::of(&call));
         let rows = options.take_value("rows").map(|rows| export::table(&rows));
+        let Remarks { once } = options.take()?;
         options.finish()?;
         let mut document = Document {
             fields,
@@ -45,6 +55,13 @@ pub mod functions {
             }
             let rows = || (Type::of(part)?.rows)(part);
             document.rows = document.rows.or_else(rows);
+        }
+        if once {
+            let mut said = HashSet::new();
+            document.blocks.retain(|block| match block {
+                Block::Caution(text) | Block::Aside(text) => said.insert(text.clone()),
+                _ => true,
+            });
         }
         Ok(document)
     }

@@ -15,6 +15,7 @@ mod document;
 mod evaluation;
 mod explain;
 mod files;
+mod formula;
 mod map;
 mod math;
 mod model;
@@ -44,6 +45,7 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Tuning", exported_module!(tuning::functions)),
         ("Explanations", exported_module!(explain::functions)),
         ("Design", exported_module!(design::functions)),
+        ("Formulas", exported_module!(formula::functions)),
         ("Shapley values", exported_module!(shap::functions)),
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),

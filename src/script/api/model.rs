@@ -39,7 +39,7 @@ pub fn given(options: &mut Options) -> Outcome<Option<AnyModel>> {
     given.as_ref().map(AnyModel::of).transpose()
 }
 
-fn level(value: &Dynamic) -> Outcome<Level> {
+pub fn level(value: &Dynamic) -> Outcome<Level> {
     Level::of(&export::cell(value)?)
         .map_or_else(|| fail("a condition needs a level, such as 0.001"), Ok)
 }

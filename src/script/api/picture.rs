@@ -5,6 +5,7 @@ use rhai::Map;
 use rhai::plugin::*;
 use serde::{Deserialize, Serialize};
 use sillage_core::explain::{Attribution, Importance, Lime, Scent};
+use sillage_core::formula::{BlendSmell, Drydown};
 use sillage_core::model::Evaluation;
 use sillage_core::table::Cell;
 use sillage_core::verbs::{Potency, Smell};
@@ -230,7 +231,7 @@ pub mod functions {
         Ok(Picture::of_molecules("", drawings.collect()))
     }
 
-    /// The plot of a result: a Prediction's scent profile; the curves of one Potency or several;
+    /// The plot of a result: the scent profile of a molecule or a formula; a Drydown; the curves of one Potency or several;
     /// the t-statistics of a LIME fit or a Scent; a
     /// waterfall of Shapley values; a summary of Importance; a comparison, a series or a Study; an
     /// Evaluation's confusion matrix; or the
@@ -263,7 +264,9 @@ pub mod functions {
         let confusion = of::<Evaluation, _>(&result, illustrate::confusion);
         let curves = of::<AnyModel, _>(&result, |model| illustrate::training(model.trained()?));
         (of::<Smell, _>(&result, |smell| illustrate::profile(&smell.prediction)))
-            .or_else(|| of::<Lime, _>(&result, illustrate::findings))
+            .or_else(|| of::<BlendSmell, _>(&result, views::formula::smell_plot))
+        .or_else(|| of::<Drydown, _>(&result, views::formula::drydown_plot))
+        .or_else(|| of::<Lime, _>(&result, illustrate::findings))
             .or_else(|| of::<Study, _>(&result, views::study::plot))
             .or_else(|| of::<Scent, _>(&result, illustrate::scent))
             .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))

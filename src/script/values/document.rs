@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rhai::{Dynamic, Map};
 use sillage_core::explain::{Contrast, Membership, Scent};
 
+use sillage_core::formula::Drivers;
 use sillage_core::table::Table;
 use sillage_core::verbs::Explanation;
 use sillage_report::text::{Narrated, Subject, Summary};
@@ -96,6 +97,15 @@ impl Document {
             .fields
             .extend(more.map(|(name, value)| (name.into(), value)));
         Ok(document)
+    }
+
+    /// What it gives for a formula.
+    pub fn of_drivers(narrated: &Narrated<Drivers>) -> Outcome<Self> {
+        let names = Drivers::fields()
+            .iter()
+            .map(|field| field.name)
+            .collect_vec();
+        Self::narrating(narrated, &narrated.result, &names)
     }
 
     /// What `why_scent` gives for one scent.

@@ -2,6 +2,7 @@
 
 use sillage_core::design::{Alikes, Comparison, Design};
 use sillage_core::explain::Counterfactuals;
+use sillage_core::formula::Impact;
 use sillage_core::neighbors::Space;
 use sillage_core::table::Table;
 use sillage_core::verbs::{Potency, Smell};
@@ -18,6 +19,7 @@ pub enum Listing {
     /// At least one.
     Smells(Vec<Smell>),
     Potencies(Vec<Potency>),
+    Impact(Impact),
 }
 
 fn pick<T: Clone>(items: &[T], rows: &[usize]) -> Vec<T> {
@@ -34,6 +36,7 @@ impl Listing {
             Self::Comparison(comparison) => comparison.table(),
             Self::Smells(all) => super::prediction::smells(all),
             Self::Potencies(all) => super::potency::table(all),
+            Self::Impact(impact) => impact.table(),
         }
     }
 
@@ -47,6 +50,7 @@ impl Listing {
             Self::Comparison(comparison) => Some(comparison.blocks()),
             Self::Smells(all) => Some(all.blocks()),
             Self::Potencies(all) => Some(all.blocks()),
+            Self::Impact(impact) => Some(impact.blocks()),
         }
     }
 
@@ -59,6 +63,10 @@ impl Listing {
             Self::Counterfactuals(all) => Self::Counterfactuals(all.picked(rows)),
             Self::Smells(all) => Self::Smells(pick(all, rows)),
             Self::Potencies(all) => Self::Potencies(pick(all, rows)),
+            Self::Impact(all) => Self::Impact(Impact {
+                values: pick(&all.values, rows),
+                ..all.clone()
+            }),
             Self::Design(all) => Self::Design(Design {
                 proposals: pick(&all.proposals, rows),
                 ..all.clone()

@@ -5,6 +5,7 @@ mod chem;
 mod data;
 mod document;
 mod evaluation;
+mod formula;
 mod listing;
 mod map;
 mod model;

@@ -145,6 +145,7 @@ fn public(
         "vapor_pressure" => (physical::vapor_pressures(folder)?, Vec::new()),
         "tenacity" => (physical::tenacity(folder, wanted)?, Vec::new()),
         "hours" => (physical::hours(folder, wanted)?, Vec::new()),
+        "mixtures" | "limits" => return Err(DataError::NoMolecules(name)),
         "known" => (known::table(settings)?, Vec::new()),
         _ => {
             let row = |(smiles, notes): Described| -> [Cell; 2] {

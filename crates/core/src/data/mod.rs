@@ -119,6 +119,11 @@ pub enum DataError {
         "a dilution is a fraction above 0 and up to 1, such as 0.001, \"0.1%\" or \"1/1000\", and cannot be {0}"
     )]
     Dilution(String),
+    /// The files are of something else than single molecules.
+    #[error(
+        "{0} is no data set of single molecules: `check` reads the limits, and `train_mixtures` the mixtures"
+    )]
+    NoMolecules(&'static str),
     /// A dose is not above 0.
     #[error("a dose must be above 0, and cannot be {0}")]
     NoDose(f64),

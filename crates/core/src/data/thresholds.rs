@@ -9,7 +9,7 @@ use sillage_learn::Observation;
 use super::targets::{TargetOptions, number};
 use super::units::{Medium, Unit};
 use super::{DataError, Target};
-use crate::table::number::{doubt, is_missing};
+use crate::table::number::{doubt, is_missing, split_unit, words};
 use crate::table::{Cell, Sheet};
 
 /// What the heading of such a column contains.
@@ -20,12 +20,6 @@ impl Medium {
     pub(super) fn threshold(self) -> Target {
         Target::amount(self.target(), &format!("log10 {}", self.unit()))
     }
-}
-
-fn words(text: &str) -> impl Iterator<Item = String> + Clone {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
 }
 
 fn has_digit(text: &str) -> bool {
@@ -46,13 +40,9 @@ pub(super) fn is_heading(heading: &str) -> bool {
 
 /// The number of a cell such as "<0.5 ppb", and the unit after it. A range such as "1 to 5" has no unit.
 fn parts(text: &str) -> (&str, &str) {
-    let digits = text
-        .find(|c: char| c.is_ascii_digit())
-        .unwrap_or(text.len());
-    let unit = text[digits..].find(|c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E'));
-    match text.split_at(unit.map_or(text.len(), |unit| digits + unit)) {
+    match split_unit(text) {
         (_, rest) if has_digit(rest) && !Unit::is_one(rest) => (text, ""),
-        (number, unit) => (number.trim(), unit.trim()),
+        both => both,
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn is_fda_code(number: &str) -> bool {
 }
 
 /// All that has the form of a CAS number in a text, such as `66 - 25 - 1` or `97-54-1; 5932-68-3`.
-pub(super) fn numbers_in(text: &str) -> Vec<String> {
+pub(crate) fn numbers_in(text: &str) -> Vec<String> {
     let closed = text
         .split(['-', '‐', '‑', '–', '−'])
         .map(str::trim)

@@ -81,7 +81,7 @@ fn tidied(text: &str) -> String {
 
 impl Grade {
     /// The name in a label, and what the rest of the label says.
-    pub(super) fn split(label: &str) -> (String, Self) {
+    pub(crate) fn split(label: &str) -> (String, Self) {
         let (mut grade, mut name) = (Self::default(), label.replace(MARKS, " "));
         // The patterns take a millisecond to compile, and most names have no use for them.
         if name.contains('%') || name.contains("ppm") {

@@ -273,3 +273,19 @@ pub fn cas_of(molecule: &Molecule) -> Vec<&'static str> {
         .flat_map(Identity::cas)
         .collect()
 }
+
+/// The CAS numbers under which a regulation may list a molecule: its own, and those of its stereoisomers. An (E) isomer
+/// and a (Z) one do not stand for each other, since nerol is not geraniol.
+pub(crate) fn cas_covering(molecule: &Molecule) -> Vec<&'static str> {
+    let geometry = |molecule: &Molecule| {
+        molecule
+            .without_centres()
+            .ok()
+            .filter(|own| molecule.without_stereo().as_ref() != Ok(own))
+    };
+    let own = geometry(molecule);
+    let forms = registry::stereoisomers(molecule).filter(|(_, other)| {
+        own.is_none() || geometry(other).is_none_or(|theirs| Some(theirs) == own)
+    });
+    forms.flat_map(|(identity, _)| identity.cas()).collect()
+}

@@ -16,7 +16,7 @@ mod response;
 mod scoring;
 pub mod screen;
 mod shap;
-mod store;
+pub(crate) mod store;
 mod train;
 mod trained;
 

@@ -17,6 +17,8 @@ const EDGE: f64 = 0.02;
 /// A grade of strength says how a material smells neat, so it caps the curve. This is the share of the scale for an
 /// odorless one, which is what Keller's panel gave such samples, and what each grade adds.
 const CAP: (f64, f64) = (0.2, 0.4);
+/// What a grade adds to a molecule's potency. In a blend it is worth about ten times the dose.
+const PER_GRADE: f64 = 1.0;
 
 /// How an answer becomes a score. Each keeps the order of the answers.
 #[derive(Clone, Copy, Debug)]
@@ -149,6 +151,16 @@ impl DoseCurve {
         // A smooth minimum, so that the curve rises at every dose.
         let capped = |cap: f64| share / (1.0 + (share / cap).powi(4)).powf(0.25);
         self.response.top * self.cap.map_or(share, capped)
+    }
+
+    /// How little of it is needed, on the scale of the log-odds of a rating. It is its position, and a term for its grade of
+    /// strength, since the positions of very potent and of very faint molecules are both predicted too near the middle.
+    pub fn potency(&self) -> f64 {
+        let by_grade = |cap: f64| {
+            let grade = (cap - CAP.0) / CAP.1;
+            PER_GRADE * grade + 2.0 * (cap / (CAP.0 + CAP.1)).min(1.0).ln()
+        };
+        self.position + self.cap.map_or(0.0, by_grade)
     }
 
     /// The rating at a dose.

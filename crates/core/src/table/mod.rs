@@ -116,17 +116,6 @@ impl Table {
         Ok(self.rows.iter().map(move |row| &row[position]))
     }
 
-    /// Whether a column holds numbers, and otherwise only empty cells.
-    pub fn is_numeric(&self, column: usize) -> bool {
-        let mut filled = self
-            .rows
-            .iter()
-            .map(|row| &row[column])
-            .filter(|cell| !cell.is_empty())
-            .peekable();
-        filled.peek().is_some() && filled.all(|cell| cell.as_number().is_some())
-    }
-
     /// The rows at `indices`, in that order.
     pub fn take(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         Self {

@@ -124,6 +124,24 @@ pub fn number_in(text: &str) -> Option<f64> {
     })
 }
 
+/// The words of a heading or a unit, in lower case.
+pub fn words(text: &str) -> impl Iterator<Item = String> + Clone {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+}
+
+/// The number of a cell such as "<0.5 ppb" or "3%", and what follows it.
+pub fn split_unit(text: &str) -> (&str, &str) {
+    let digits = text
+        .find(|c: char| c.is_ascii_digit())
+        .unwrap_or(text.len());
+    let unit = text[digits..]
+        .find(|c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E') || matches!(c, '%' | '‰'));
+    let (number, unit) = text.split_at(unit.map_or(text.len(), |unit| digits + unit));
+    (number.trim(), unit.trim())
+}
+
 /// A sentence that gives both meanings of a number such as 1.200, if it has two.
 pub fn doubt(text: &str) -> Option<String> {
     let [point, comma] = [Decimal::Point, Decimal::Comma].map(|mark| mark.read(text)?.as_number());

@@ -26,7 +26,7 @@ fn number(label: &str) -> Option<&'static str> {
 
 impl Context {
     /// Some bundled models, side by side. Those that have not been read yet are read at the same time.
-    pub(super) fn panel<'a>(
+    pub(crate) fn panel<'a>(
         &self,
         names: impl IntoIterator<Item = &'a str>,
     ) -> Result<Panel, ModelError> {

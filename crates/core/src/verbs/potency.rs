@@ -6,7 +6,7 @@ use sillage_chem::Molecule;
 use super::Smell;
 use crate::Context;
 
-use crate::data::public::facts::{Fact, Topic};
+use crate::data::public::facts::{Fact, SQUEEZE_BOTTLE, Topic};
 use crate::data::public::physical::VOLATILITY;
 use crate::data::public::potency::{Curve, INTENSITY};
 use crate::data::units::{ATMOSPHERE, Medium, in_air};
@@ -29,6 +29,17 @@ impl Quantity {
         self.measured
             .first()
             .map_or(self.predicted, |first| first.0)
+    }
+
+    /// The value and its source, among those that can be set beside another molecule's: none from a squeeze bottle.
+    pub fn comparable(&self) -> (f64, &str) {
+        let sound = self
+            .measured
+            .iter()
+            .find(|measured| !measured.1.contains(SQUEEZE_BOTTLE));
+        sound.map_or((self.predicted, "predicted"), |(value, source)| {
+            (*value, source)
+        })
     }
 
     /// Who measured that, or "predicted".

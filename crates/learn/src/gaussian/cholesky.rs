@@ -62,6 +62,12 @@ pub(super) fn inverse_factor(matrix: ArrayView2<f64>) -> Array2<f64> {
     factor
 }
 
+/// The `x` for which `matrix × x` is `right`, where `matrix` is positive definite.
+pub fn solve(matrix: ArrayView2<f64>, right: ArrayView2<f64>) -> Array2<f64> {
+    let factor = inverse_factor(matrix);
+    factor.t().dot(&factor.dot(&right))
+}
+
 #[cfg(test)]
 mod tests {
     use rand::RngExt;

@@ -16,6 +16,7 @@ use sillage_base::random::Rng;
 use sillage_base::{Cancelled, Stage};
 
 use crate::{Observation, OutOfRange, TrainingSet};
+pub use cholesky::solve;
 use fit::Cases;
 pub use kernels::{Block, Kind};
 

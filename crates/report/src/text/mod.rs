@@ -14,6 +14,7 @@ use sillage_base::{Cancelled, Job};
 use sillage_core::explain::{
     Attribution, Contrast, Counterfactuals, Lime, Membership, Question, Scent,
 };
+use sillage_core::formula::Drivers;
 use sillage_core::verbs::Explanation;
 
 use self::llm::LlmError;
@@ -51,6 +52,8 @@ pub enum Subject {
     Scent(Box<Scent>),
     /// Two scents. Only the template writes of these.
     Contrast(Box<Contrast>),
+    /// One note of a formula.
+    Formula(Box<Drivers>),
 }
 
 /// What is known of one molecule's score.
@@ -102,6 +105,12 @@ impl From<Scent> for Subject {
 impl From<Contrast> for Subject {
     fn from(contrast: Contrast) -> Self {
         Self::Contrast(contrast.into())
+    }
+}
+
+impl From<Drivers> for Subject {
+    fn from(drivers: Drivers) -> Self {
+        Self::Formula(drivers.into())
     }
 }
 

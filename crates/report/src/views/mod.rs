@@ -6,6 +6,7 @@ pub mod design;
 mod evaluation;
 mod explain;
 pub mod family;
+pub mod formula;
 pub mod illustrate;
 pub mod map;
 pub mod model;

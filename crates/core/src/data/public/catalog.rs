@@ -266,8 +266,36 @@ pub const KNOWN: Source = Source {
     ],
 };
 
+/// Mixtures as panels rated and compared them.
+pub const MIXTURES: Source = Source {
+    name: "mixtures",
+    content: "393 mixtures and their parts rated on 51 words, and the perceived distance of 865 pairs of mixtures",
+    credit: "the DREAM Olfactory Mixtures Challenge 2025; Tom et al. 2025, from Snitz, Bushdid and Ravia",
+    terms: OWNERS_TERMS,
+    files: &[
+        files::DREAM_MOLECULES,
+        files::DREAM_COMPONENTS,
+        files::DREAM_DEFINITIONS,
+        files::DREAM_MIXTURES,
+        files::DREAM_PARTS,
+        files::DREAM_SINGLE_DEFINITIONS,
+        files::DREAM_SINGLES,
+        files::POMMIX_MIXTURES,
+        files::POMMIX_PAIRS,
+    ],
+};
+
+/// What `check` holds a formula against.
+pub const LIMITS: Source = Source {
+    name: "limits",
+    content: "IFRA's overview of its 51st amendment, the restricted constituents of naturals, and the EU's allergens",
+    credit: "IFRA; a digest of its annex in the repository kijjaz/miniPinscher; the European Commission's CosIng",
+    terms: "those of their owners",
+    files: &[files::IFRA, files::IFRA_NATURALS, files::ANNEX_III],
+};
+
 /// Every data set that can be fetched.
-pub const SOURCES: [Source; 20] = [
+pub const SOURCES: [Source; 22] = [
     LEFFINGWELL,
     GSLF,
     GOODSCENTS,
@@ -288,6 +316,8 @@ pub const SOURCES: [Source; 20] = [
     TENACITY,
     HOURS,
     KNOWN,
+    MIXTURES,
+    LIMITS,
 ];
 
 /// The data set with this name.
@@ -347,6 +377,20 @@ impl Source {
         }
     }
 
+    /// The rows of one of its files.
+    pub(crate) fn sheet(&self, file: &SourceFile, folder: &Path) -> Result<Sheet, DataError> {
+        let delimiter = if file.path.ends_with(".txt") {
+            b'\t'
+        } else {
+            b','
+        };
+        Ok(Sheet::parse(
+            file.path,
+            &encoding_rs::UTF_8.decode(&self.read(file, folder)?).0,
+            delimiter,
+        )?)
+    }
+
     /// The trimmed text of some columns of one of its files, row by row.
     pub(crate) fn columns<const N: usize>(
         &self,
@@ -354,16 +398,7 @@ impl Source {
         folder: &Path,
         names: [&str; N],
     ) -> Result<Vec<[String; N]>, DataError> {
-        let delimiter = if file.path.ends_with(".txt") {
-            b'\t'
-        } else {
-            b','
-        };
-        let sheet = Sheet::parse(
-            file.path,
-            &String::from_utf8_lossy(&self.read(file, folder)?),
-            delimiter,
-        )?;
+        let sheet = self.sheet(file, folder)?;
         let columns: Vec<usize> = names
             .iter()
             .map(|name| sheet.require(name))

@@ -16,6 +16,9 @@ use crate::data::labels::listed;
 use crate::data::units::Medium;
 use crate::data::{DataError, Structures};
 
+/// The words in the source of a threshold that reads too high.
+pub const SQUEEZE_BOTTLE: &str = "squeeze bottle";
+
 /// What a fact is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Topic {
@@ -204,9 +207,9 @@ fn descriptions(folder: &Path) -> Facts {
 fn thresholds(all: Vec<Measured>) -> Vec<(String, Fact)> {
     let fact = |it: Measured| {
         let remark = match it.squeezed {
-            0.0 => "",
-            1.0 => ", by squeeze bottle, which reads about 100 times too high",
-            _ => ", partly by squeeze bottle, which reads too high",
+            0.0 => String::new(),
+            1.0 => format!(", by {SQUEEZE_BOTTLE}, which reads about 100 times too high"),
+            _ => format!(", partly by {SQUEEZE_BOTTLE}, which reads too high"),
         };
         let text = format!("{} {}", significant(it.value), it.medium.unit());
         (
@@ -215,7 +218,7 @@ fn thresholds(all: Vec<Measured>) -> Vec<(String, Fact)> {
                 number: Some(it.value),
                 ..Fact::new(
                     Topic::threshold(it.medium),
-                    &[it.source, remark].concat(),
+                    &[it.source, &remark].concat(),
                     text,
                 )
             },

@@ -2,8 +2,32 @@
 
 use sha2::{Digest, Sha256};
 
-/// Where each folder of the data folder comes from, at a fixed commit.
-const ORIGINS: [(&str, &str); 6] = [
+/// Where the files come from, at a fixed commit, by the start of their paths. The first that fits holds.
+const ORIGINS: [(&str, &str); 12] = [
+    (
+        "dream_2025/TASK1_",
+        "https://raw.githubusercontent.com/Satarifard/Olfactory-Mixtures-Prediction-2025/1aff2ea1764b8434e703a0eb8c27302ec2910f60/data/Task1/TASK1_",
+    ),
+    (
+        "dream_2025/",
+        "https://raw.githubusercontent.com/Satarifard/Olfactory-Mixtures-Prediction-2025/1aff2ea1764b8434e703a0eb8c27302ec2910f60/Task2/Data/",
+    ),
+    (
+        "pommix/",
+        "https://raw.githubusercontent.com/chemcognition-lab/pom-mix/2558557ac4793ce982d0bd26cfa79cdf4dfbbb6f/datasets/mixtures/",
+    ),
+    (
+        "ifra/DB_",
+        "https://raw.githubusercontent.com/kijjaz/miniPinscher/8316499e76b318a68c4e5c485ddb0cb1e9515567/google_sheets_release/DB_",
+    ),
+    (
+        "ifra/",
+        "https://raw.githubusercontent.com/kijjaz/miniPinscher/8316499e76b318a68c4e5c485ddb0cb1e9515567/",
+    ),
+    (
+        "cosing/",
+        "https://raw.githubusercontent.com/inhouse-work/cosing/268e3cd368c2aa581046beb914b72f70093480fd/data/",
+    ),
     (
         "enantiomers/",
         "https://raw.githubusercontent.com/colemanliyah/enantiomerlist/0351895c78882319c71bc3363c1fe5e17ef23db5/docs/",
@@ -172,4 +196,64 @@ pub const WAKAYAMA_MOLECULES: SourceFile = SourceFile {
     path: "pyrfume/wakayama_2019/molecules.csv",
     bytes: 27_286,
     sha256: "aed169848b356d70963839fc7630f9e3d1166fba166499a7bc8871d56767871c",
+};
+pub const DREAM_MOLECULES: SourceFile = SourceFile {
+    path: "dream_2025/CID.csv",
+    bytes: 6_096,
+    sha256: "2d5e3fed6adbbbe3a616d323d770c6f322e13bf75264af0faf227ec216b4928f",
+};
+pub const DREAM_COMPONENTS: SourceFile = SourceFile {
+    path: "dream_2025/TASK2_Components_definition.csv",
+    bytes: 10_691,
+    sha256: "869963db3d4c7e22c8425c3b1dd28e0542fa589a4673b7a9c0a100e864427240",
+};
+pub const DREAM_DEFINITIONS: SourceFile = SourceFile {
+    path: "dream_2025/TASK2_Stimulus_definition.csv",
+    bytes: 19_465,
+    sha256: "34849275bd0d3078d68e3f179fe291f8a174a9d31ec361a0046f412445295ac9",
+};
+pub const DREAM_MIXTURES: SourceFile = SourceFile {
+    path: "dream_2025/TASK2_Train_mixture_Dataset.csv",
+    bytes: 157_561,
+    sha256: "db0856de2a1b957ae1a6bfd7823b4d3c56b6958ed26489087bfa0da906d3049e",
+};
+pub const DREAM_PARTS: SourceFile = SourceFile {
+    path: "dream_2025/Task2_single_RATA.csv",
+    bytes: 73_200,
+    sha256: "3b312729bb136746432c5b7879070857cc020a11590ee09891cd2ddd85feb14a",
+};
+pub const DREAM_SINGLE_DEFINITIONS: SourceFile = SourceFile {
+    path: "dream_2025/TASK1_Stimulus_definition.csv",
+    bytes: 6_590,
+    sha256: "9f8f232a7df7099ccd3f9ea3042410a9dbdd5ea187b5f128ebd49850435762d6",
+};
+pub const DREAM_SINGLES: SourceFile = SourceFile {
+    path: "dream_2025/TASK1_training_All.csv",
+    bytes: 92_350,
+    sha256: "6a8157e78d346729c0f67a5f5681056f47cd86842f25461e37596925832c2420",
+};
+pub const POMMIX_MIXTURES: SourceFile = SourceFile {
+    path: "pommix/mixture_smi_definitions_clean.csv",
+    bytes: 233_570,
+    sha256: "72ff4367eb6c36f79858359b0ef3d4992c73f887be043e643464547c5edde08a",
+};
+pub const POMMIX_PAIRS: SourceFile = SourceFile {
+    path: "pommix/mixtures_combined.csv",
+    bytes: 28_948,
+    sha256: "85fffe5a8124401a9ed0fa6de43f7c3a79f3454e9e446d77e3411a4b770de732",
+};
+pub const IFRA: SourceFile = SourceFile {
+    path: "ifra/ifra-51st-amendment-ifra-standards-overview.xlsx",
+    bytes: 102_609,
+    sha256: "0580e1e71cd98335136f46f2c2beea272b72c863183d42fe92b9833ea546ed9e",
+};
+pub const IFRA_NATURALS: SourceFile = SourceFile {
+    path: "ifra/DB_Naturals.csv",
+    bytes: 49_911,
+    sha256: "39138af288a12e0ae457faa6b0571d51570bf9b0ac3f364657c3096b2ee51fa6",
+};
+pub const ANNEX_III: SourceFile = SourceFile {
+    path: "cosing/annex.III.csv",
+    bytes: 279_733,
+    sha256: "a41fcfdf49eece7c498149d86a86a3addc476dcc68e611256edafb07d4a0aeaf",
 };

@@ -1,5 +1,6 @@
 //! The one reader of tables. What a file is follows from its content, and its rows come one by one.
 
+mod agilent;
 mod delimited;
 mod grid;
 mod heading;
@@ -204,6 +205,9 @@ fn records(
         Content::Text(Text { start, whole }) if shimadzu::is_start(&start) => {
             let delimiter = shimadzu::delimiter(&start);
             (shimadzu::read(whole, delimiter)?, Some(delimiter))
+        }
+        Content::Text(Text { start, whole }) if agilent::is_start(&start) => {
+            (agilent::read(&start, whole)?, None)
         }
         Content::Text(text) if smiles::is_bad_list(file, &text.start, options) => {
             (smiles::bad_list(text), None)

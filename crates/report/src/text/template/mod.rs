@@ -3,6 +3,7 @@
 mod attribution;
 mod change;
 mod contrast;
+mod formula;
 mod molecule;
 mod outcome;
 mod scent;
@@ -22,6 +23,7 @@ const FEW: usize = 20;
 pub(super) fn draft(subject: &Subject, style: &Style) -> Vec<Passage> {
     match subject {
         Subject::Molecule(evidence) => molecule::draft(evidence, style),
+        Subject::Formula(drivers) => formula::draft(drivers, style.length),
         Subject::Scent(scent) => scent::draft(scent, style),
         Subject::Contrast(it) => vec![Passage::fixed(contrast::sentences(it, style.length))],
     }
