@@ -17,7 +17,7 @@ fn blend(source) {
 fn blend(source, options) {
     expect_options(options, `blend("accord.csv", #{ category: "4", dose: 0.2 })`);
     let style = options.take_style();
-    let asked = options.take_options(["label", "medium", "dose"]);
+    let asked = options.take_options(["label", "medium", "dose", "thresholds"]);
     let times = options.take_options(["hours"]);
     let product = options.take_options(["category", "workbook"]);
     let brief = options.take_options(["without", "palette", "count"]);
@@ -30,7 +30,7 @@ fn blend(source, options) {
         formula: f,
         smell: smell(f, #{ dilution: dose }),
         why: why(f, asked.get("label"), style),
-        impact: f.impact(#{ medium: medium, dose: dose }),
+        impact: f.impact(#{ medium: medium, dose: dose, thresholds: asked.get("thresholds") ?? #{} }),
         drydown: if medium == "air" || !times.is_empty() { f.drydown(times) },
         check: if !product.is_empty() { f.check(product) },
         reformulation: if !brief.is_empty() { reformulate(f, brief + product) },

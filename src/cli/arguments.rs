@@ -13,7 +13,7 @@ use sillage_report::text::{Audience, Length, Style};
 
 use crate::script::Format;
 
-/// Says what a molecule smells of, why, and what to change. With no command, it starts the REPL.
+/// Says what a molecule or a formula smells of, why, and what to change. With no command, it starts the REPL.
 #[derive(Debug, Parser)]
 #[command(name = "sillage", version)]
 pub struct Arguments {

@@ -39,3 +39,5 @@ fn tiny_cross_validate(data, recipe) { briefly(|data, recipe| cross_validate(dat
 
 fn tiny_scents(options) { this.explain_scents(options + #{ labels: options.labels.extract(0, 2), samples: 10 }) }
 
+
+fn tiny_mixtures(path, options) { train_mixtures(path, #{ splits: [] }) }

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::support::*;
 
 /// Each call of the first is turned into one of the second, which `tests/data/tiny.rhai` defines.
-const SMALLER: [(&str, &str); 6] = [
+const SMALLER: [(&str, &str); 7] = [
+    ("train_mixtures(", "tiny_mixtures("),
     ("dataset(", "tiny_dataset("),
     ("train(", "tiny_train("),
     ("cross_validate(", "tiny_cross_validate("),
@@ -15,12 +16,13 @@ const SMALLER: [(&str, &str); 6] = [
 ];
 
 /// Each script, its arguments, and the files that it writes.
-const SCRIPTS: [(&str, &[&str], &[&str]); 7] = [
+const SCRIPTS: [(&str, &[&str], &[&str]); 8] = [
     ("explain_scents", &["."], &["scent.explanations.json"]),
     ("scent_paper", &[], &["scent_paper.html"]),
     ("score_gslf", &[], &[]),
     ("score_numbers", &[], &[]),
     ("strength_paper", &[], &["strength_paper.html"]),
+    ("train_mixtures", &["m.safetensors"], &[]),
     (
         "train_numbers",
         &["."],

@@ -1,10 +1,13 @@
 """Independent answers for the tests: `oracle.py FUNCTION` maps JSON on stdin to JSON on stdout."""
 
+import csv
 import json
+import re
 import sys
 from typing import Any
 
 import numpy as np
+import openpyxl
 import selfies
 import statsmodels.api as sm
 import xgboost
@@ -156,6 +159,33 @@ def maps(case: dict[str, Any]) -> list[float]:
         2 * stats.t.sf(abs(t), 5),
     ]
     return np.concatenate([pca.explained_variance_ratio_, pca.components_.ravel(), placed.ravel(), scores]).tolist()
+
+
+def ifra_limits(given: dict[str, Any]) -> list[dict[str, Any]]:
+    """For each case, the percentage and the limit of each standard that applies, and the highest dose."""
+    folder = f"{given['folder']}/ifra"
+    sheet = openpyxl.load_workbook(f"{folder}/ifra-51st-amendment-ifra-standards-overview.xlsx").active
+    _, _, header, *rows = sheet.iter_rows(values_only=True)
+    standards = [dict(zip(header, row)) for row in rows if row[0]]
+    with open(f"{folder}/DB_Naturals.csv", encoding="utf-8-sig") as file:
+        digest = {tuple(row) for row in csv.reader(file)}
+
+    def answer(category: str, dose: float, lines: list[list[Any]]) -> dict[str, Any]:
+        total, limits = sum(line[3] for line in lines), {}
+        for standard in standards:
+            numbers = re.findall(r"\d+-\d\d-\d", standard["CAS numbers"] or "")
+            cell = str(standard[f"Category {category} (%)"] or "").split(" ")[0].replace(",", ".")
+            is_number = re.fullmatch(r"[0-9.e-]+", cell) is not None
+            percent = 0.0
+            for _, cas, natural, amount, dilution in lines:
+                brought = sum(float(row[3]) / 100 for row in digest if row[0] == natural and row[2] in numbers)
+                percent += 100 * dose * amount * dilution / total * ((cas in numbers) + is_number * brought)
+            if percent and (is_number or "PROHIBITION" in standard["IFRA Standard type"]):
+                name = " ".join(standard["Name of the IFRA Standard"].split())
+                limits[name] = [percent, float(cell) if is_number else 0.0]
+        return {"limits": limits, "max_dose": min([1.0] + [dose * limit / percent for percent, limit in limits.values()])}
+
+    return [answer(*case) for case in given["cases"]]
 
 
 if __name__ == "__main__":

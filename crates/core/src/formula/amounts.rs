@@ -261,7 +261,7 @@ impl Amounts {
         match (measure(&own), measure(all)) {
             (Some(Measure::Mass(own)), Some(Measure::Mass(all)))
             | (Some(Measure::Share(own)), Some(Measure::Share(all))) => {
-                Ok(Some(number * own / all))
+                Ok(Some(number * (own / all)))
             }
             (Some(_), _)
                 if own

@@ -1,7 +1,10 @@
 //! Odor values: how many times its threshold each molecule of a formula is.
 
+use std::collections::HashMap;
+
 use itertools::{Itertools, izip};
 use sillage_chem::Molecule;
+use sillage_learn::OutOfRange;
 
 use super::{Formula, FormulaError, Kind, solvents};
 use crate::Context;
@@ -26,16 +29,31 @@ pub struct OdorValue {
     pub concentration: f64,
     /// In the same unit; nothing if it is predicted to be odorless.
     pub threshold: Option<f64>,
-    /// Who measured that, or "predicted".
+    /// Who measured that, or "predicted", or [`Self::OWN`].
     pub source: String,
 }
 
 impl OdorValue {
+    /// The source of a threshold that the user gave.
+    pub const OWN: &str = "yours";
+
     /// The concentration over the threshold.
     pub fn value(&self) -> f64 {
         self.threshold
             .map_or(0.0, |threshold| self.concentration / threshold)
     }
+}
+
+/// What odor values are reckoned in.
+#[derive(Clone, Debug, Default)]
+pub struct Setting {
+    /// If absent, the formula's own.
+    pub medium: Option<Medium>,
+    /// The formula's share of the liquid. If absent, amounts such as ppm are concentrations already, and any other
+    /// formula is at 0.1% in water, and neat under air.
+    pub dose: Option<f64>,
+    /// The user's own thresholds, in the unit of the medium. They take the place of any other.
+    pub thresholds: HashMap<Molecule, f64>,
 }
 
 /// The odor values of a formula.
@@ -83,14 +101,13 @@ impl Impact {
 }
 
 impl Formula {
-    /// The odor value of each of its molecules but the solvents. Amounts such as ppm are concentrations already. Any
-    /// other formula is at `dose`, which is 0.1% in water, and neat under air, unless it is given.
-    pub fn impact(
-        &self,
-        medium: Medium,
-        dose: Option<f64>,
-        context: &Context,
-    ) -> Result<Impact, FormulaError> {
+    /// The odor value of each of its molecules but the solvents.
+    pub fn impact(&self, setting: &Setting, context: &Context) -> Result<Impact, FormulaError> {
+        let (medium, dose) = (setting.medium.unwrap_or(self.medium()), setting.dose);
+        setting
+            .thresholds
+            .values()
+            .try_for_each(|&own| OutOfRange::check("a threshold", own, 1e-12, 1e12))?;
         let usual = if medium == Medium::Water {
             USUAL_DOSE
         } else {
@@ -117,12 +134,16 @@ impl Formula {
             .known()
             .filter(|it| it.kind == Kind::Molecule)
             .map(|it| (it.identity.as_str(), it.name.as_str()))
-            .collect::<std::collections::HashMap<_, _>>();
+            .collect::<HashMap<_, _>>();
         let value = |(((molecule, share), moles), potency): (
             ((Molecule, f64), f64),
             crate::verbs::Potency,
         )| {
-            let (threshold, source) = potency.threshold(medium).comparable();
+            let own = setting
+                .thresholds
+                .get(&molecule)
+                .map(|&own| (own, OdorValue::OWN));
+            let (threshold, source) = own.unwrap_or(potency.threshold(medium).comparable());
             OdorValue {
                 name: names
                     .get(molecule.smiles())
@@ -136,7 +157,7 @@ impl Formula {
                     } else {
                         potency.headspace * moles / all_moles
                     },
-                threshold: (!potency.is_odorless()).then_some(threshold),
+                threshold: (own.is_some() || !potency.is_odorless()).then_some(threshold),
                 source: source.to_owned(),
                 molecule,
             }

@@ -73,6 +73,18 @@ impl Piece {
         }
     }
 
+    /// What to call it, apart from its ingredient.
+    pub fn name(&self) -> &str {
+        match &self.origin {
+            Origin::Neat => self
+                .molecules
+                .first()
+                .map_or("", |only| solvents::name_of(&only.0)),
+            Origin::Oil(oil) => oil.natural.name,
+            Origin::Unknown(name) => name,
+        }
+    }
+
     pub fn scaled(&self, factor: f64) -> Self {
         Self {
             share: self.share * factor,

@@ -36,7 +36,7 @@ use crate::table::{Cell, Table, TableError};
 use ingredient::Origin;
 
 pub use drydown::{Drydown, HOURS, Moment};
-pub use impact::{Impact, OdorValue};
+pub use impact::{Impact, OdorValue, Setting};
 pub use ingredient::{Ingredient, Kind};
 pub use limits::{Allergen, Check, Limit, Product};
 pub use materials::Materials;

@@ -266,6 +266,7 @@ impl Formula {
                 },
                 Err,
             );
+
             if found.is_err() && is_total(row, &label, amount.clone().ok().flatten(), sum) {
                 continue;
             }

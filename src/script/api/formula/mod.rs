@@ -2,17 +2,21 @@
 
 mod arguments;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
 use rhai::plugin::*;
 use rhai::{INT, Map};
 use serde::{Deserialize, Serialize};
+use sillage_base::suggest::some_of;
 use sillage_core::data::units::Medium;
 use sillage_core::formula::{
     self as blends, BlendSmell, Brief, Check, Drydown, Formula, Materials, Natural, ReadOptions,
-    Reformulation, panel,
+    Reformulation, Setting, panel,
 };
 use sillage_core::host::files;
+use sillage_core::identity::resolve;
 use sillage_report::text::{Narrated, Style};
 
 use super::arguments::{label as label_of, labels, number};
@@ -29,6 +33,7 @@ struct Naming {
 #[derive(Default, Serialize, Deserialize)]
 struct Tasting {
     medium: Option<Medium>,
+    thresholds: BTreeMap<String, f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -138,6 +143,7 @@ pub mod functions {
     ///
     /// - `medium` ("water" for amounts such as ppm, and otherwise "air"): "air" or "water"
     /// - `dose` (what amounts such as ppm say; otherwise 0.001 in water and 1 under air): the formula's share of the liquid
+    /// - `thresholds` (none): a map from molecules to your own thresholds, in µg/kg of water or ng/L of air
     ///
     /// ```rhai
     /// formula(#{ limonene: 80, "ethyl butyrate": 1, linalool: 2 }, #{ unit: "ppm" }).impact()
@@ -146,10 +152,21 @@ pub mod functions {
     pub fn impact(call: NativeCallContext, formula: Formula, options: Map) -> Outcome<AnyTable> {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
-        let (Tasting { medium }, dose) =
+        let (Tasting { medium, thresholds }, dose) =
             (options.take()?, arguments::fraction(&mut options, "dose")?);
         options.finish()?;
-        let impact = formula.impact(medium.unwrap_or(formula.medium()), dose, &context);
+        let thresholds = thresholds
+            .into_iter()
+            .map(|(name, own)| resolve(&name).map(|molecule| (molecule, own)));
+        let thresholds = thresholds.try_collect().or_throw()?;
+        let impact = formula.impact(
+            &Setting {
+                medium,
+                dose,
+                thresholds,
+            },
+            &context,
+        );
         Ok(Listing::Impact(impact.or_throw()?).into())
     }
 
@@ -225,13 +242,16 @@ pub mod functions {
     pub fn distance(call: NativeCallContext, formula: Formula, other: Formula) -> Outcome<f64> {
         let context = Runtime::of(&call);
         let omissions = [&formula, &other].map(Formula::omission);
-        itertools::Itertools::dedup(omissions.iter().flatten())
+        omissions
+            .iter()
+            .flatten()
+            .dedup()
             .for_each(|omission| context.job.warn(omission));
         formula.distance(&other, &context).or_throw()
     }
 
     /// Replaces some ingredients of a formula with a few materials, or matches the whole of it, so that it smells as
-    /// nearly the same as it can, at the start and in the dry-down. It adds nothing that the EU prohibits. With any option
+    /// nearly the same as it can, at the start and in the dry-down. To a fragrance it adds nothing that the EU prohibits. With any option
     /// of `check`, it also keeps IFRA's limits. See help("Reformulation").
     ///
     /// - `without` (all of them, for a match): an ingredient, or an array of them
@@ -272,7 +292,7 @@ pub mod functions {
         if !unknown.is_empty() {
             context.job.warn(&format!(
                 "these materials of the palette are not known, and are not used: {}",
-                sillage_base::suggest::some_of(unknown)
+                some_of(unknown)
             ));
         }
         formula
@@ -291,10 +311,11 @@ pub mod functions {
     /// Trains the models of a panel's profile and of distances on the public mixtures, and writes them to a file as they are
     /// bundled. It gives a Table of their correlations with the panels, on held-out mixtures.
     ///
-    /// - `splits` (five random folds): a Table with a row for each pair of mixtures, whose columns say "test" for those to hold out
+    /// - `splits` (five random folds): a Table with a row for each pair of mixtures, whose columns say "test" for those to hold out;
+    ///   with none, the distances are not scored
     ///
     /// ```rhai,data
-    /// train_mixtures("mixtures.safetensors", #{ splits: [#{ random: "test" }, #{ random: "test" }, #{ random: "test" }] })
+    /// train_mixtures("mixtures.safetensors", #{ splits: [] })
     /// ```
     #[rhai_fn(return_raw)]
     pub fn train_mixtures(call: NativeCallContext, path: &str, options: Map) -> Outcome<AnyTable> {

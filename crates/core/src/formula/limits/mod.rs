@@ -11,7 +11,7 @@ use itertools::Itertools;
 use sillage_chem::Pattern;
 
 use super::ingredient::{Origin, Piece};
-use super::{Formula, FormulaError, solvents};
+use super::{Formula, FormulaError, Kind, solvents};
 use crate::Context;
 use crate::identity::{cas_covering, name_or_smiles};
 use crate::table::{Cell, Table};
@@ -315,8 +315,12 @@ impl Formula {
         for it in self.ingredients().iter().filter(|it| it.amount > 0.0) {
             context.job.check()?;
             for piece in &it.pieces {
+                let name = match it.kind {
+                    Kind::Blend => format!("{} in {}", piece.name(), it.name),
+                    _ => it.name.clone(),
+                };
                 tally.add(
-                    &it.name,
+                    &name,
                     piece,
                     100.0 * ledger.dose * piece.share * it.amount / self.total,
                 )?;

@@ -9,17 +9,16 @@ use sillage_learn::gaussian::{Block, Kind, Process, ProcessOptions};
 use sillage_learn::trees::{ForestOptions, Packed, Trees};
 use sillage_learn::{Loss, Observation, TrainingSet};
 
-use super::super::odorants::{Odorants, Weighting};
+use super::super::odorants::{NOTES, Odorants, Weighting};
 use crate::model::store::tensors::{Reader, Writer};
 
-/// The panels' mixtures were made of parts that smell equally strong, so they show little of what potency does.
+/// It is about the root of that of the notes: two mixtures are told apart by their weaker parts too.
 const WEIGHTING: Weighting = Weighting {
-    dose: 0.6,
+    dose: 0.3,
     potency: 0.45,
 };
-/// The features that sum up a pair. The first is the say that its two mixtures have in common, and the second the
-/// distance between their scores.
-const SUMMARIES: usize = 9;
+/// The features that sum up a pair. The first is its [`difference`].
+const SUMMARIES: usize = 10;
 /// The blocks of features that have a column for each note.
 const BY_NOTE: usize = 3;
 /// A molecule's notes stand out in full if it has this much of the leading molecule's say.
@@ -28,12 +27,12 @@ const AUDIBLE: f64 = 0.15;
 const BITS: usize = 256;
 /// What the panels gave two samples of one mixture. It is 0 on our scale.
 const SAME: f64 = 0.13;
-/// The least that two mixtures with nothing in common are apart.
-const LEAST: f64 = 0.02;
+/// A distance is at least this share of the [`difference`].
+const LEAST: f64 = 0.1;
 /// The panels had hardly a pair whose scores are closer than this. Below it, the distance falls to 0 with their difference.
-const SMALL: f64 = 0.03;
+const SMALL: f64 = 0.05;
 /// What it adds to that difference that no molecule is shared, since enantiomers have the same scores.
-const UNSHARED: f64 = 0.1;
+const UNSHARED: f64 = 0.4;
 
 pub(super) struct Distances {
     process: Process,
@@ -108,6 +107,14 @@ impl Mixture {
     }
 }
 
+/// How far apart the notes of two mixtures are, as `smell` gives them. It is 0 only if they are one mixture.
+fn difference(odorants: &Odorants, shares: [&[f64]; 2]) -> f64 {
+    let [a, b] = shares.map(|shares| odorants.weights(shares, NOTES));
+    let moved = a - b;
+    let gaps = moved.dot(&odorants.scores.sqrt());
+    gaps.dot(&gaps).sqrt() + UNSHARED * moved.abs().sum() / 2.0
+}
+
 /// The features of a pair, given the shares of the molecules in each.
 pub(super) fn features(odorants: &Odorants, shares: [&[f64]; 2]) -> Vec<f32> {
     let [a, b] = shares.map(|shares| Mixture::of(odorants, shares));
@@ -119,6 +126,7 @@ pub(super) fn features(odorants: &Odorants, shares: [&[f64]; 2]) -> Vec<f32> {
     let (gaps, peak_gaps) = ((&a.roots - &b.roots).abs(), (&a.peaks - &b.peaks).abs());
     let sizes = [&a, &b].map(|it| -it.says.dot(&it.says).max(1e-9).ln());
     let summaries: [f64; SUMMARIES] = [
+        difference(odorants, shares),
         izip!(&a.says, &b.says).map(|(a, b)| a.min(*b)).sum(),
         gaps.dot(&gaps).sqrt(),
         peak_gaps.dot(&peak_gaps).sqrt(),
@@ -175,11 +183,12 @@ impl Distances {
 
     pub fn predict(&self, pairs: ArrayView2<f32>) -> Vec<f64> {
         let distance = |(smooth, stepped, pair): (f64, f64, ArrayView1<f32>)| {
-            let apart = Some(f64::from(pair[1]) + UNSHARED * (1.0 - f64::from(pair[0])))
+            let apart = Some(f64::from(pair[0]))
                 .filter(|&apart| apart > 1e-6)
                 .unwrap_or(0.0);
-            ((smooth.midpoint(stepped) - SAME) / (1.0 - SAME)).clamp(LEAST, 1.0)
-                * (0.0 - (-apart / SMALL).exp_m1())
+            let learned = (smooth.midpoint(stepped) - SAME) / (1.0 - SAME)
+                * -(-(apart / SMALL).powi(2)).exp_m1();
+            learned.max(LEAST * apart).min(1.0) + 0.0
         };
         izip!(
             self.process.predict(pairs),

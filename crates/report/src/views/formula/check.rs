@@ -103,7 +103,7 @@ impl View for Check {
                 Block::fields([
                     ("highest dose", highest),
                     ("allergens to declare", allergens.format(", ").to_string()),
-                    ("purity rules to confirm", self.specifications.join(", ")),
+                    ("purity rules to confirm", self.specifications.join("; ")),
                 ]),
                 scope(self),
             ],

@@ -123,7 +123,7 @@ impl View for Impact {
         let sources = shown
             .clone()
             .map(|it| it.source.as_str())
-            .filter(|&source| source != "predicted")
+            .filter(|&source| !["predicted", OdorValue::OWN].contains(&source))
             .unique()
             .collect_vec();
         let letters = || ('a'..).zip(&sources);
@@ -160,7 +160,7 @@ impl View for Impact {
             ),
         };
         let legend = "An odor value is the concentration over the detection threshold. Under 1, a molecule is not smelled on its own. \
-            A predicted threshold is often off by a factor of ten.";
+            A predicted threshold is often off by a factor of ten, and by more for the most potent molecules.";
         let credits = letters()
             .map(|(letter, source)| format!(" ({letter}) {}.", source.trim_end_matches('.')))
             .join("");

@@ -1,6 +1,7 @@
 //! A formula that stands for another.
 
 use itertools::chain;
+use sillage_core::data::units::Medium;
 use sillage_core::formula::Reformulation;
 use sillage_core::table::{Cell, Table};
 
@@ -27,7 +28,12 @@ impl View for Reformulation {
             .iter()
             .map(|&(hours, left, without)| [plain_cell(hours), left.into(), without.into()]);
         let legend = "A distance is from 0, the same smell, to 1, a wholly different one. It is predicted: smell the trial before you trust it.";
-        let unchecked = "It adds nothing that the EU prohibits. IFRA's limits are kept only if a category is given.";
+        let unchecked = match self.target.medium() {
+            Medium::Air => {
+                "It adds nothing that the EU prohibits in cosmetics. IFRA's limits are kept only if a category is given."
+            }
+            Medium::Water => "Whether these materials are allowed in food was not checked.",
+        };
         chain![
             [
                 Block::Heading(title),
