@@ -273,7 +273,7 @@ fn the_typical_compositions_agree_with_the_digest_of_naturals() {
             .filter(|row| row.0 == natural.digest)
             .collect_vec();
         assert!(!listed.is_empty(), "{}", natural.digest);
-        for (_, number, theirs) in listed.into_iter().filter(|row| row.2 >= 1.5) {
+        for (_, number, theirs) in listed.into_iter().filter(|row| row.2 >= 1.0) {
             let sum = |is_it: &dyn Fn(&Molecule) -> bool| {
                 100.0
                     * natural
@@ -299,4 +299,71 @@ fn the_typical_compositions_agree_with_the_digest_of_naturals() {
         }
     }
     assert!(compared > 40 && apart.is_empty(), "{compared} {apart:?}");
+}
+
+#[test]
+fn nothing_hides_from_the_check() {
+    let user = User::new();
+    user.write("ifra.csv", WORKBOOK);
+    let ask = |formula: &str, question: &str| -> Value {
+        user.value(&format!(
+            r#"let c = {formula}.check(#{{ workbook: "ifra.csv" }}); {question}"#
+        ))
+    };
+    let percent = |formula: &str| ask(formula, "c.limits.percent[0]").as_f64().unwrap();
+    user.write(
+        "grades.csv",
+        "Name,Amount,Odour strength,Density (g/ml)\neugenol,20,2,1.1\nhedione,80,3,1.0\n",
+    );
+    user.write("lot.csv", "Name,Area%\nlimonene,30\ncitral,2\n");
+    for (formula, expected) in [
+        (r#"formula("grades.csv")"#, 20.0),
+        (r#"formula(#{ "hedione 50% in eugenol": 1 })"#, 50.0),
+        (
+            r#"formula(#{ eugenol: 5000, hedione: 100 }, #{ unit: "ppm" })"#,
+            0.5,
+        ),
+        (
+            r#"formula(#{ "orange oil": 1 }, #{ materials: #{ "orange oil": "lot.csv" } })"#,
+            2.0,
+        ),
+        // The Schiff base of citral with methyl anthranilate, by their molecular weights.
+        (
+            r#"formula([["COC(=O)c1ccccc1N=CC=C(C)CCC=C(C)C", 1]])"#,
+            100.0 * 152.237 / 285.387,
+        ),
+    ] {
+        assert!(
+            (percent(formula) - expected).abs() < 1e-3,
+            "{formula}: {}",
+            percent(formula)
+        );
+    }
+    assert_eq!(
+        ask(
+            r#"formula([[formula(#{ lilial: 1, limonene: 9 }, #{ name: "Mandarin" }), 1]])"#,
+            "c.prohibited.len"
+        ),
+        1
+    );
+    user.write(
+        "gaps.csv",
+        "Name,Amount\nHedione,60\nLilial,tr\nTotal Rose Base,40\nTotal,100\n",
+    );
+    let unchecked = ask(
+        r#"formula("gaps.csv", #{ skip_unknown: true })"#,
+        "c.unchecked.name",
+    );
+    assert_eq!(
+        unchecked,
+        json!(["Lilial (no amount)", "Total Rose Base", "allergens"])
+    );
+    for other in [
+        "Comoros basil oil",
+        "cedarwood oil China",
+        "bergamot oil bergaptene",
+        "linalool 10% in moonshine",
+    ] {
+        assert_says(&error(&format!("formula([[{other:?}, 1]])")), "not known");
+    }
 }

@@ -11,6 +11,7 @@ mod error;
 mod fingerprint;
 mod graph;
 pub mod groups;
+pub mod hydrolysis;
 pub mod maccs;
 mod molecule;
 pub mod molfile;

@@ -209,6 +209,18 @@ impl Sketch {
         self.erase(first, anchor)
     }
 
+    /// Takes away all that is not connected with `atom`.
+    pub fn isolate(&mut self, atom: usize) -> &mut Self {
+        // What erasing it would take away is what stays.
+        let mut rest = self.clone();
+        rest.erase(atom, atom);
+        self.sites
+            .iter_mut()
+            .zip(rest.sites)
+            .for_each(|(site, own)| site.gone |= !own.gone);
+        self
+    }
+
     /// Takes away all that is connected with `first`, which spoils the sketch if that includes `anchor`.
     fn erase(&mut self, first: usize, anchor: usize) -> &mut Self {
         let mut waiting = vec![first];

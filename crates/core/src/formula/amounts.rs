@@ -18,7 +18,6 @@ const AMOUNTS: [&[&str]; 4] = [
         "quantity",
         "qty",
         "parts",
-        "part",
         "menge",
         "teile",
         "quantité",
@@ -38,7 +37,20 @@ const AMOUNTS: [&[&str]; 4] = [
     &["percent", "percentage", "pct", "%", "conc"],
 ];
 /// A heading with one of these is of something else.
-const OTHERS: [&str; 14] = [
+const OTHERS: [&str; 27] = [
+    "density",
+    "stock",
+    "inventory",
+    "base",
+    "ri",
+    "rt",
+    "index",
+    "retention",
+    "no",
+    "id",
+    "match",
+    "qual",
+    "strength",
     "molecular",
     "mol",
     "molar",
@@ -54,14 +66,7 @@ const OTHERS: [&str; 14] = [
     "height",
     "time",
 ];
-const DILUTIONS: [&str; 6] = [
-    "dilution",
-    "dil",
-    "diluted",
-    "strength",
-    "solution",
-    "verdünnung",
-];
+const DILUTIONS: [&str; 4] = ["dilution", "dil", "diluted", "verdünnung"];
 
 /// What amounts can be measured in, so that two of them can be added.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,9 +92,11 @@ fn measure(unit: &str) -> Option<Measure> {
             "mg" => Measure::Mass(1e-3),
             "ug" => Measure::Mass(1e-6),
             "%" => Measure::Share(1e-2),
-            "‰" => Measure::Share(1e-3),
-            "ppm" | "mg/kg" | "mg/l" | "ug/g" => Measure::Share(1e-6),
-            "ppb" | "ug/kg" | "ug/l" | "ng/g" => Measure::Share(1e-9),
+            "‰" | "g/l" | "g/kg" | "mg/g" | "mg/ml" => Measure::Share(1e-3),
+            "ppm" | "mg/kg" | "mg/l" | "ug/g" | "ug/ml" => Measure::Share(1e-6),
+            "mg/100g" | "mg/100ml" => Measure::Share(1e-5),
+            "ug/100g" | "ug/100ml" => Measure::Share(1e-8),
+            "ppb" | "ug/kg" | "ug/l" | "ng/g" | "ng/ml" => Measure::Share(1e-9),
             "ng/kg" | "ng/l" => Measure::Share(1e-12),
             "drop" | "drops" | "ml" | "ul" | "part" | "parts" => Measure::Other,
             _ => return None,
@@ -104,6 +111,7 @@ fn has_word(heading: &str, among: &[&str]) -> bool {
 
 /// The unit in a heading such as "Amount (g)".
 fn unit_in(heading: &str) -> Option<String> {
+    let heading = heading.replace("/100 ", "/100");
     let mut parts = heading.split(|c: char| c.is_whitespace() || "()[],_".contains(c));
     parts
         .rfind(|part| measure(part).is_some())
@@ -214,8 +222,9 @@ impl Amounts {
 
     /// The share of a product that an amount of 1 is, if the amounts are trace concentrations.
     pub fn per_unit(&self) -> Option<f64> {
-        match measure(self.unit.as_deref()?)? {
-            Measure::Share(share) if share < 1e-3 => Some(share),
+        let unit = self.unit.as_deref()?;
+        match measure(unit)? {
+            Measure::Share(share) if !["%", "‰"].contains(&unit) => Some(share),
             _ => None,
         }
     }
@@ -226,6 +235,7 @@ impl Amounts {
         let bare = split_unit(&text).0;
         let number = match (cells[self.column].as_number(), Bound::read(bare)) {
             (Some(number), _) => number,
+            _ if ["nd", "n.d.", "-", "–"].contains(&text.to_lowercase().as_str()) => 0.0,
             _ if is_missing(&text) => return Ok(None),
             (
                 _,
@@ -308,6 +318,8 @@ pub(super) struct Dilutions {
     column: usize,
     /// What a bare number is divided by: 100 if the heading says percent or any number is above 1, and otherwise 1.
     whole: f64,
+    /// Whether some cells are percentages by their sign, and nothing says that the others are.
+    is_mixed: bool,
 }
 
 impl Dilutions {
@@ -318,18 +330,28 @@ impl Dilutions {
             Some(column) != amounts && has_word(&sheet.columns[column], words)
         };
         let is_dilution = |&column: &usize| {
-            // A column "strength" may hold grades.
+            let cells = || sheet.rows.iter().map(|row| row.cells[column].written());
+            // A column "strength" may hold grades, and a column "%" is of shares unless it adds up to more than the whole.
+            let has_signs =
+                sheet.columns[column].contains('%') || cells().any(|text| text.contains('%'));
+            let is_too_much = || {
+                cells()
+                    .filter_map(|text| number_in(split_unit(&text).0))
+                    .sum::<f64>()
+                    > 102.0
+            };
+            let may_be = says(column, &["conc", "concentration"])
+                || sheet.columns[column].trim() == "%" && Some(column) != amounts && is_too_much();
             says(column, &DILUTIONS)
-                && sheet.rows.iter().any(|row| {
-                    row.cells[column]
-                        .written()
-                        .contains(|c: char| c.is_ascii_digit())
-                })
+                || says(column, &["strength", "solution"]) && has_signs
                 || is_weighed
-                    && says(column, &["conc", "concentration"])
+                    && may_be
                     && amounts.is_none_or(|amounts| !is_proportional(sheet, amounts, column))
         };
         let column = (0..sheet.columns.len()).find(is_dilution)?;
+        let has_signs = sheet.rows.iter().any(|row| {
+            row.cells[column].as_number().is_none() && row.cells[column].written().contains('%')
+        });
         let is_percent = sheet.columns[column].contains('%')
             || sheet
                 .rows
@@ -338,6 +360,7 @@ impl Dilutions {
         Some(Self {
             column,
             whole: if is_percent { 100.0 } else { 1.0 },
+            is_mixed: has_signs && !is_percent,
         })
     }
 
@@ -345,6 +368,11 @@ impl Dilutions {
     pub fn read(&self, cells: &[Cell]) -> Result<(Option<f64>, Option<String>), String> {
         let cell = &cells[self.column];
         let (level, solvent) = match (cell.as_number(), Level::of(cell)) {
+            (Some(number), _) if self.is_mixed => {
+                return Err(format!(
+                    "the dilution {number} may be a fraction or a percentage; write it with a % sign, as the others are"
+                ));
+            }
             (Some(number), _) => (Level::Amount(number / self.whole), None),
             (_, None) => return Ok((None, None)),
             (_, Some(Level::Word(word))) => {

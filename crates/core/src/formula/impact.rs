@@ -49,8 +49,8 @@ impl OdorValue {
 pub struct Setting {
     /// If absent, the formula's own.
     pub medium: Option<Medium>,
-    /// The formula's share of the liquid. If absent, amounts such as ppm are concentrations already, and any other
-    /// formula is at 0.1% in water, and neat under air.
+    /// The formula's share of the liquid. If absent, it is 0.1% in water, unless the amounts are concentrations such as
+    /// ppm, and neat under air.
     pub dose: Option<f64>,
     /// The user's own thresholds, in the unit of the medium. They take the place of any other.
     pub thresholds: HashMap<Molecule, f64>,
@@ -108,17 +108,30 @@ impl Formula {
             .thresholds
             .values()
             .try_for_each(|&own| OutOfRange::check("a threshold", own, 1e-12, 1e12))?;
-        let usual = if medium == Medium::Water {
+        let usual = if medium == Medium::Water && self.per_unit.is_none() {
             USUAL_DOSE
         } else {
             1.0
         };
-        let dose = Level::Amount(
-            dose.or(self.per_unit.map(|share| (share * self.total).min(1.0)))
-                .unwrap_or(usual),
-        )
-        .dilution()?;
+        let dose = Level::Amount(dose.unwrap_or(usual)).dilution()? * self.concentration();
         let composition = self.composition();
+        let is_absent = |given: &&Molecule| {
+            !composition
+                .iter()
+                .any(|part| part.0.is_stereoisomer_of(given))
+        };
+        if let Some(absent) = setting
+            .thresholds
+            .keys()
+            .filter(is_absent)
+            .min_by_key(|given| given.smiles())
+        {
+            return Err(FormulaError::Absent {
+                formula: self.name.clone(),
+                name: name_or_smiles(absent).to_owned(),
+                hint: ", for which a threshold was given".to_owned(),
+            });
+        }
         let moles: Vec<f64> = composition
             .iter()
             .map(|(molecule, share)| molecule.weight().map(|weight| share / weight))
@@ -139,10 +152,16 @@ impl Formula {
             ((Molecule, f64), f64),
             crate::verbs::Potency,
         )| {
+            // One that is given for the mixed isomers stands for each, and that of one isomer for their mixture.
+            let akin = setting.thresholds.iter().filter(|(given, _)| {
+                given.is_stereoisomer_of(&molecule)
+                    && !(given.graph().has_marks() && molecule.graph().has_marks())
+            });
             let own = setting
                 .thresholds
                 .get(&molecule)
-                .map(|&own| (own, OdorValue::OWN));
+                .or(akin.map(|given| given.1).min_by(|a, b| a.total_cmp(b)));
+            let own = own.map(|&own| (own, OdorValue::OWN));
             let (threshold, source) = own.unwrap_or(potency.threshold(medium).comparable());
             OdorValue {
                 name: names

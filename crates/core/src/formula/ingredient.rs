@@ -65,14 +65,6 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    fn neat(molecule: &Molecule, share: f64) -> Self {
-        Self {
-            share,
-            molecules: vec![(molecule.clone(), 1.0)],
-            origin: Origin::Neat,
-        }
-    }
-
     /// What to call it, apart from its ingredient.
     pub fn name(&self) -> &str {
         match &self.origin {
@@ -105,7 +97,7 @@ pub struct Ingredient {
     /// The share of that which is the material itself.
     pub dilution: f64,
     /// What the rest is.
-    pub(super) solvent: Option<Molecule>,
+    pub solvent: Option<String>,
     /// Two lines that have one identity are one ingredient.
     pub(super) identity: String,
     /// Their shares add up to 1.
@@ -136,7 +128,11 @@ impl Ingredient {
             name,
             kind,
             molecule.smiles(),
-            vec![Piece::neat(molecule, 1.0)],
+            vec![Piece {
+                share: 1.0,
+                molecules: vec![(molecule.clone(), 1.0)],
+                origin: Origin::Neat,
+            }],
         )
     }
 
@@ -173,11 +169,6 @@ impl Ingredient {
         Self::new(name, Kind::Unknown, &format!("? {name}"), vec![piece])
     }
 
-    /// The name of its solvent, if it is diluted.
-    pub fn solvent_name(&self) -> Option<&str> {
-        self.solvent.as_ref().map(solvents::name_of)
-    }
-
     /// Its name with its dilution: "indole 10%".
     pub fn label(&self) -> String {
         match self.solvent {
@@ -192,7 +183,7 @@ impl Ingredient {
     }
 
     /// A solution of which the material is this share.
-    pub(super) fn diluted(self, dilution: f64, solvent: &Molecule) -> Self {
+    pub(super) fn diluted(self, dilution: f64, solvent: &Self) -> Self {
         if dilution == 1.0 {
             return self;
         }
@@ -200,10 +191,15 @@ impl Ingredient {
             .pieces
             .iter()
             .map(|piece| piece.scaled(dilution))
-            .chain([Piece::neat(solvent, 1.0 - dilution)]);
+            .chain(
+                solvent
+                    .pieces
+                    .iter()
+                    .map(|piece| piece.scaled(1.0 - dilution)),
+            );
         Self {
             dilution,
-            solvent: Some(solvent.clone()),
+            solvent: Some(solvent.name.clone()),
             pieces: pieces.collect(),
             ..self
         }
@@ -211,7 +207,16 @@ impl Ingredient {
 
     /// Takes in another line of the same material.
     pub(super) fn merge(&mut self, other: Self) {
-        self.solvent = self.solvent.take().or(other.solvent);
+        self.solvent = [self.solvent.take(), other.solvent]
+            .into_iter()
+            .flatten()
+            .reduce(|ours, theirs| {
+                if ours.contains(&theirs) {
+                    ours
+                } else {
+                    format!("{ours} and {theirs}")
+                }
+            });
         let amount = self.amount + other.amount;
         if amount > 0.0 {
             let [ours, theirs] = [self.amount, other.amount].map(|own| own / amount);

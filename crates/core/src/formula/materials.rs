@@ -6,7 +6,7 @@ use sillage_base::Job;
 use sillage_base::suggest::{excerpt, nearest};
 use sillage_chem::Molecule;
 
-use super::ingredient::{Ingredient, Oil};
+use super::ingredient::{Ingredient, Oil, Origin, Piece};
 use super::naturals::Natural;
 use super::read::file_in;
 use super::{Formula, FormulaError, ReadOptions, solvents};
@@ -16,21 +16,6 @@ use crate::table::read::names_a_mixture;
 /// The user's own bases, and analyses of naturals, by name.
 #[derive(Clone, Debug, Default)]
 pub struct Materials(pub Vec<(String, Formula)>);
-
-/// The solvent that a label names. One that is not known evaporates as the usual one does.
-pub(super) fn solvent(name: Option<&str>) -> Molecule {
-    let known = name.and_then(|name| {
-        solvents::named(name).cloned().or_else(|| {
-            resolve(if name.eq_ignore_ascii_case("bb") {
-                "benzyl benzoate"
-            } else {
-                name
-            })
-            .ok()
-        })
-    });
-    known.unwrap_or_else(|| solvents::usual().clone())
-}
 
 /// A molecule under the name that the user gave it, unless that is a SMILES or a CAS number.
 pub(super) fn of_material(name: &str, material: &Material) -> Ingredient {
@@ -64,17 +49,6 @@ impl Materials {
     /// One part of the base, the natural or the solvent of this name, which has no dilution in it.
     pub(super) fn mixture(&self, name: &str) -> Option<Ingredient> {
         let natural = Natural::find(name);
-        let is_it = |own: &str| own.trim().to_lowercase() == name.to_lowercase();
-        let is_its_oil = |own: &str| {
-            Natural::find(own)
-                .zip(natural)
-                .is_some_and(|(a, b)| a.0.name == b.0.name)
-        };
-        let own = self
-            .0
-            .iter()
-            .find(|own| is_it(&own.0))
-            .or_else(|| self.0.iter().find(|own| is_its_oil(&own.0)));
         let oil = |is_typical: bool| {
             natural.map(|(natural, has_furocoumarins)| Oil {
                 natural,
@@ -82,15 +56,48 @@ impl Materials {
                 has_furocoumarins,
             })
         };
-        match own {
-            Some((_, formula)) => Some(oil(false).map_or_else(
-                || formula.as_ingredient(name),
-                |oil| Ingredient::of_oil(name, oil, formula.composition()),
-            )),
+        // An accord that is called "Vetiver" is no analysis of that oil, and its raw materials stay what they are.
+        let is_its_analysis = |(own, formula): &&(String, Formula)| {
+            let is_same = Natural::find(own)
+                .zip(natural)
+                .is_some_and(|(a, b)| a.0.name == b.0.name);
+            is_same
+                && names_a_mixture(own)
+                && formula
+                    .pieces()
+                    .all(|(piece, _)| !matches!(piece.origin, Origin::Oil(_)))
+        };
+        let named = self
+            .0
+            .iter()
+            .find(|own| own.0.trim().to_lowercase() == name.to_lowercase());
+        match named.or_else(|| self.0.iter().find(is_its_analysis)) {
+            Some(own) if is_its_analysis(&own) => Some(own.1.as_analysis(name, oil(false)?)),
+            Some((_, formula)) => Some(formula.as_ingredient(name)),
             None => oil(true)
                 .map(|oil| Ingredient::of_oil(name, oil, oil.natural.molecules().to_vec()))
                 .or_else(|| Some(Ingredient::of_molecule(name, solvents::named(name)?))),
         }
+    }
+
+    /// One part of what a material is diluted with; of the usual solvent if that is not said. The error is a clause.
+    pub(super) fn diluent(&self, name: Option<&str>) -> Result<Ingredient, String> {
+        let Some(name) = name else {
+            return Ok(solvents::usual());
+        };
+        let molecule = solvents::named(name).cloned().or_else(|| {
+            resolve(if name.eq_ignore_ascii_case("bb") {
+                "benzyl benzoate"
+            } else {
+                name
+            })
+            .ok()
+        });
+        let known = molecule
+            .map(|molecule| Ingredient::of_molecule(solvents::name_of(&molecule), &molecule));
+        known
+            .or_else(|| self.mixture(name))
+            .ok_or_else(|| format!("the solvent \"{}\" is not known", excerpt(name)))
     }
 
     /// What `text` stands for as the definition of a material: a formula's file, or one ingredient.
@@ -108,9 +115,43 @@ impl Materials {
         let neat = self.mixture(&name).map_or_else(molecule, Ok);
         let neat =
             neat.map_err(|cause| FormulaError::Material(refusal(&name, cause.to_string())))?;
-        Ok(neat.diluted(
-            grade.dilution.unwrap_or(1.0),
-            &solvent(grade.solvent.as_deref()),
-        ))
+        let diluent = self
+            .diluent(
+                grade
+                    .solvent
+                    .as_deref()
+                    .filter(|_| grade.dilution.is_some()),
+            )
+            .map_err(FormulaError::Material)?;
+        Ok(neat.diluted(grade.dilution.unwrap_or(1.0), &diluent))
+    }
+}
+
+impl Formula {
+    /// One part of the `oil` of which this is an analysis. What its percentages lack of 100 is unidentified, and its
+    /// unknown rows stay unknown.
+    fn as_analysis(&self, name: &str, oil: Oil) -> Ingredient {
+        let covered = if self.unit.as_deref() == Some("%") {
+            (self.total / 100.0).min(1.0)
+        } else {
+            1.0
+        };
+        let known = 1.0 - covered * self.left_out().1;
+        let molecules = self
+            .composition()
+            .into_iter()
+            .map(|(molecule, share)| (molecule, covered * share / known));
+        let mut ingredient = Ingredient::of_oil(name, oil, molecules.collect());
+        ingredient.pieces[0].share = known;
+        let unknown = self
+            .pieces()
+            .filter(|(piece, _)| matches!(piece.origin, Origin::Unknown(_)));
+        ingredient
+            .pieces
+            .extend(unknown.map(|(piece, share)| Piece {
+                share: covered * share,
+                ..piece.clone()
+            }));
+        ingredient
     }
 }

@@ -61,6 +61,8 @@ pub enum FormulaError {
     Amount(String, f64),
     #[error("the amounts of the known ingredients of {0} add up to zero")]
     Empty(String),
+    #[error("{0} has only solvents")]
+    Solvents(String),
     #[error("{formula} has no ingredient \"{name}\"{hint}")]
     Absent {
         formula: String,
@@ -166,14 +168,14 @@ impl Formula {
         self.total
     }
 
-    /// Every raw material in it, with its share of the whole.
+    /// Every raw material in it, with its share of the whole. One that has no amount is among the unknown.
     fn pieces(&self) -> impl Iterator<Item = (&ingredient::Piece, f64)> {
         let all = self.ingredients.iter().flat_map(|it| {
             it.pieces
                 .iter()
                 .map(|piece| (piece, piece.share * it.amount / self.total))
         });
-        all.filter(|(_, share)| *share > 0.0)
+        all.filter(|(piece, share)| *share > 0.0 || matches!(piece.origin, Origin::Unknown(_)))
     }
 
     /// Each molecule in it once, with its share of the whole, in the order of their SMILES.
@@ -209,6 +211,9 @@ impl Formula {
     /// A sentence on what was left out, if anything was.
     pub fn omission(&self) -> Option<String> {
         let (names, share) = self.left_out();
+        if share == 0.0 && !names.is_empty() {
+            return Some(format!("These were left out: {}.", some_of(names)));
+        }
         let share = if share < 0.01 {
             "Under 1%".to_owned()
         } else {
@@ -267,16 +272,18 @@ impl Formula {
             .position(|it| it.name.to_lowercase() == name.trim().to_lowercase());
         let meant = || Materials::default().ingredient(name).ok();
         let same = || {
-            meant().and_then(|meant| {
-                self.ingredients
-                    .iter()
-                    .position(|it| it.identity == meant.identity)
-            })
+            // Lines of one material are one ingredient, so one dilution of several cannot be taken out alone.
+            let is_it = |it: &Ingredient, meant: &Ingredient| {
+                it.identity == meant.identity
+                    && (meant.dilution == 1.0 || (it.dilution / meant.dilution - 1.0).abs() < 1e-9)
+            };
+            meant().and_then(|meant| self.ingredients.iter().position(|it| is_it(it, &meant)))
         };
         named.or_else(same).ok_or_else(|| {
             let holds = |it: &&Ingredient| {
                 meant().is_some_and(|meant| {
-                    it.molecules().any(|part| part.0.smiles() == meant.identity)
+                    it.identity != meant.identity
+                        && it.molecules().any(|part| part.0.smiles() == meant.identity)
                 })
             };
             let hint = match list(
@@ -305,6 +312,22 @@ impl Formula {
             .enumerate()
             .filter(|(place, _)| !places.contains(place));
         self.with(kept.map(|(_, it)| it.clone()))
+    }
+
+    /// The share of a product that all of it is, if its amounts are concentrations such as ppm; otherwise 1.
+    fn concentration(&self) -> f64 {
+        self.per_unit
+            .map_or(1.0, |share| (share * self.total).min(1.0))
+    }
+
+    fn expect_odorants(&self) -> Result<(), FormulaError> {
+        let has_any = self
+            .composition()
+            .iter()
+            .any(|part| solvents::pressure(&part.0).is_none());
+        has_any
+            .then_some(())
+            .ok_or_else(|| FormulaError::Solvents(self.name.clone()))
     }
 
     /// What it is smelled in unless the user says: amounts such as ppm are of a drink or a food.
@@ -336,7 +359,7 @@ impl Formula {
                 it.amount.into(),
                 self.unit.as_deref().into(),
                 it.dilution.into(),
-                it.solvent_name().into(),
+                it.solvent.as_deref().into(),
                 (100.0 * it.amount * it.dilution / self.total).into(),
                 it.kind.name().into(),
             ]

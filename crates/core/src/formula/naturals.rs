@@ -17,6 +17,18 @@ const IDLE: &str = "of essential pure natural nat organic extra super type grade
 const CLEARED: &str =
     "fcf bf bergaptene bergapten furocoumarin furocoumarins free rectified distilled";
 
+/// Those of them of which a name must have one.
+const CLEARING: &str = "fcf bf free rectified distilled";
+/// Origins that make another oil of a name: basil from the Comoros is mostly estragole.
+const OTHER_OILS: [(&str, &str); 4] = [
+    ("basil", "comoros madagascar india indian"),
+    ("cedarwood", "china chinese morocco moroccan india indian"),
+    ("cinnamon", "china chinese"),
+    ("lavender", "spain spanish"),
+];
+/// Words that tell apart materials which have one CAS number.
+const TELLING: &str = "exotic estragole chavicol leaf bark bud absolute resinoid extract concrete co2 terpeneless terpenes fold folded";
+
 /// An essential oil or an absolute.
 #[derive(Debug)]
 pub struct Natural {
@@ -36,9 +48,14 @@ pub struct Natural {
 /// The telling words of a name.
 fn words(name: &str) -> Vec<String> {
     let name = name.to_lowercase();
+    let is_telling = |word: &&str| {
+        OTHER_OILS
+            .iter()
+            .any(|(oil, origins)| name.contains(oil) && origins.split(' ').contains(word))
+    };
     let words = name
         .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty() && !IDLE.split(' ').contains(word));
+        .filter(|word| !word.is_empty() && (!IDLE.split(' ').contains(word) || is_telling(word)));
     let spelled = words.map(|word| match word {
         "eo" => "oil",
         "abs" => "absolute",
@@ -81,14 +98,33 @@ impl Natural {
         };
         let numbered = || {
             ALL.iter()
-                .find(|it| it.cas().any(|number| number == text.trim()))
+                .filter(|it| it.cas().any(|number| number == text.trim()))
+                .exactly_one()
+                .ok()
         };
         let mut words = words(text);
         if let Some(natural) = spelled(&words).or_else(numbered) {
             return Some((natural, natural.has_furocoumarins));
         }
+        words
+            .iter()
+            .find(|word| CLEARING.split(' ').contains(&word.as_str()))?;
         words.retain(|word| !CLEARED.split(' ').contains(&word.as_str()));
         spelled(&words).map(|natural| (natural, false))
+    }
+
+    /// Whether a name that stands beside one of its CAS numbers says nothing against it.
+    pub(super) fn may_be_called(&self, name: &str) -> bool {
+        let is_telling = |word: &&String| {
+            TELLING
+                .split(' ')
+                .chain(OTHER_OILS.iter().flat_map(|oil| oil.1.split(' ')))
+                .contains(&word.as_str())
+        };
+        words(name)
+            .iter()
+            .filter(is_telling)
+            .all(|word| self.spellings.iter().flatten().contains(word))
     }
 
     /// Its CAS numbers.

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use sillage_base::Job;
-use sillage_base::suggest::{excerpt, some_of};
+use sillage_base::suggest::excerpt;
 use sillage_learn::OutOfRange;
 
 use super::amounts::{Amounts, Dilutions, typed_list};
 use super::ingredient::Ingredient;
-use super::materials::{Materials, of_material, refusal, solvent};
+use super::materials::{Materials, of_material, refusal};
+use super::naturals::Natural;
 use super::{Formula, FormulaError, MAX_INGREDIENTS};
 use crate::data::{self, FileOptions, MoleculeColumns};
 use crate::identity::{Grade, cas};
@@ -20,6 +21,32 @@ use crate::table::{Cell, Row, Sheet};
 const MAX_DEPTH: usize = 8;
 const TOTALS: [&str; 7] = [
     "total", "totals", "subtotal", "sum", "summe", "gesamt", "totale",
+];
+
+/// The words of headings and totals, of which no ingredient's name is wholly made.
+const TITLES: [&str; 22] = [
+    "top",
+    "head",
+    "heart",
+    "middle",
+    "mid",
+    "base",
+    "bottom",
+    "note",
+    "notes",
+    "solvent",
+    "solvents",
+    "grand",
+    "sub",
+    "formula",
+    "batch",
+    "weight",
+    "parts",
+    "amount",
+    "area",
+    "g",
+    "identified",
+    "concentrate",
 ];
 
 /// How a formula is read.
@@ -111,7 +138,9 @@ impl<'a> Names<'a> {
                 .into_iter()
                 .next()?;
             // The number of an oil is also that of its absolute and its other grades, so the name has the first say.
-            let found = self.materials.mixture(&number)?;
+            let found = self.materials.mixture(&number).filter(|_| {
+                Natural::find(&number).is_none_or(|(natural, _)| natural.may_be_called(name))
+            })?;
             Some(Ingredient {
                 name: if name.is_empty() {
                     number
@@ -170,18 +199,29 @@ pub(super) fn file_in(label: &str, folder: &Path) -> Option<PathBuf> {
         .then(|| folder.join(label))
 }
 
-/// Whether a row adds up the rows before it, whose amounts come to `sum`.
-fn is_total(row: &Row, label: &str, amount: Option<f64>, sum: f64) -> bool {
-    let says = |text: &str| {
-        words(text).any(|word| TOTALS.contains(&word.as_str())) && words(text).count() <= 3
-    };
+/// Whether a row adds up some of the `amounts` just before it.
+fn is_total(row: &Row, label: &str, amount: Option<f64>, amounts: &[f64]) -> bool {
+    let is_word = |word: String| TOTALS.contains(&word.as_str());
+    let has_word = row
+        .cells
+        .iter()
+        .any(|cell| words(&cell.written()).any(is_word));
     let is_bare = label.is_empty()
         && row.cells.iter().all(|cell| {
             is_missing(&cell.written()) || number_in(split_unit(&cell.written()).0).is_some()
         });
-    says(label)
-        || label.is_empty() && row.cells.iter().any(|cell| says(&cell.written()))
-        || is_bare && amount.is_some_and(|amount| (amount / sum - 1.0).abs() < 0.005)
+    let mut sums = amounts.iter().rev().scan(0.0, |sum, amount| {
+        *sum += amount;
+        Some(*sum)
+    });
+    let adds_up = |sum: f64| amount.is_some_and(|amount| (amount / sum - 1.0).abs() < 0.005);
+    match (has_word, is_bare) {
+        (true, _) => {
+            words(label).all(|word| is_word(word.clone()) || TITLES.contains(&word.as_str()))
+                || sums.any(adds_up)
+        }
+        (_, is_bare) => is_bare && adds_up(amounts.iter().sum()),
+    }
 }
 
 impl Formula {
@@ -248,8 +288,7 @@ impl Formula {
                     (names.material(&name, &row.cells), name, grade)
                 })?;
 
-        let (mut lines, mut unknown, mut blank, mut sum) =
-            (Vec::new(), Vec::new(), Vec::new(), 0.0);
+        let (mut lines, mut unknown, mut weighed) = (Vec::new(), Vec::new(), Vec::new());
         for (row, (found, name, grade)) in sheet.rows.iter().zip(identified) {
             let label = names.label(&row.cells);
             let fault = |cause: String| {
@@ -267,13 +306,30 @@ impl Formula {
                 Err,
             );
 
-            if found.is_err() && is_total(row, &label, amount.clone().ok().flatten(), sum) {
+            let is_title = !label.is_empty()
+                && words(&label).all(|word| TITLES.contains(&word.as_str()))
+                && (options.is_palette || amount == Ok(None));
+            if found.is_err()
+                && (is_title || is_total(row, &label, amount.clone().ok().flatten(), &weighed))
+            {
                 continue;
             }
-            // A row without an amount is a heading, such as "Top notes", or a peak that was too small to measure.
+            // It may be there all the same, as a trace or by an oversight, so every result names it.
             let Some(amount) = amount.map_err(fault)? else {
-                blank.extend(found.is_ok().then_some(label));
+                lines
+                    .extend((!label.is_empty()).then(|| {
+                        Ingredient::unknown(&format!("{label} (no amount)")).weighed(0.0)
+                    }));
                 continue;
+            };
+            let mut give_up = |name: &str, cause: String| {
+                let place = folder.map(|_| format!("line {}: ", row.line));
+                unknown.push(format!("  {}{cause}", place.unwrap_or_default()));
+                Ingredient::unknown(&if name.is_empty() {
+                    format!("line {}", row.line)
+                } else {
+                    name.to_owned()
+                })
             };
             let inner = ReadOptions {
                 skip_unknown: options.skip_unknown,
@@ -285,34 +341,22 @@ impl Formula {
                 (_, Some(path)) => {
                     Self::open_within(&path, &inner, depth + 1, job)?.as_ingredient(&name)
                 }
-                (Err(cause), None) => {
-                    let place = folder.map(|_| format!("line {}: ", row.line));
-                    unknown.push(format!("  {}{cause}", place.unwrap_or_default()));
-                    Ingredient::unknown(&if name.is_empty() {
-                        format!("line {}", row.line)
-                    } else {
-                        name
-                    })
-                }
+                (Err(cause), None) => give_up(&name, cause),
             };
             let (dilution, diluent) = names.dilution(grade, &row.cells).map_err(fault)?;
-            sum += amount;
-            lines.push(
-                neat.diluted(dilution, &solvent(diluent.as_deref()))
-                    .weighed(amount),
-            );
+            let diluent = diluent.filter(|_| dilution < 1.0);
+            let diluent = options
+                .materials
+                .diluent(diluent.as_deref())
+                .unwrap_or_else(|cause| give_up(&diluent.unwrap_or_default(), cause));
+            weighed.push(amount);
+            lines.push(neat.diluted(dilution, &diluent).weighed(amount));
         }
         if !unknown.is_empty() && !options.skip_unknown {
             return Err(FormulaError::Unknown {
                 formula: sheet.file.clone(),
                 rows: unknown,
             });
-        } else if !blank.is_empty() {
-            job.warn(&format!(
-                "{}: these have no amount, and are left out: {}",
-                sheet.file,
-                some_of(blank.iter().map(String::as_str))
-            ));
         }
         let formula = Self::new(&sheet.file, lines)?;
         Ok(Self {

@@ -148,7 +148,7 @@ impl Formula {
 
     /// What it smells of at a `dilution`, which changes only the intensity.
     pub fn smell(&self, dilution: f64, context: &Context) -> Result<BlendSmell, FormulaError> {
-        Level::Amount(dilution).dilution()?;
+        let dilution = Level::Amount(dilution).dilution()? * self.concentration();
         let odorants = Odorants::of_formulas([self], context)?;
         let shares = odorants.shares(self);
         let weights = odorants.weights(&shares, NOTES);

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use sillage_chem::Molecule;
 
+use super::Ingredient;
+
 /// The names of each, its SMILES, and its vapor pressure at 25 °C in Pa. An oil has a typical molecule.
 const TABLE: [(&[&str], &str, f64); 12] = [
     (
@@ -78,9 +80,9 @@ pub(super) fn named(name: &str) -> Option<&'static Molecule> {
     Some(&MOLECULES[place])
 }
 
-/// What a dilution is made with if it does not say: dipropylene glycol.
-pub(super) fn usual() -> &'static Molecule {
-    &MOLECULES[0]
+/// One part of what a dilution is made with if it does not say: dipropylene glycol.
+pub(super) fn usual() -> Ingredient {
+    Ingredient::of_molecule(TABLE[0].0[0], &MOLECULES[0])
 }
 
 /// The vapor pressure of a molecule, if it is a solvent.

@@ -173,6 +173,7 @@ impl<'a> Sums<'a> {
 impl Formula {
     /// Explains the note `label`, or else the leading one.
     pub fn why(&self, label: Option<&str>, context: &Context) -> Result<Drivers, FormulaError> {
+        self.expect_odorants()?;
         let odorants = Odorants::of_formulas([self], context)?;
         let shares = odorants.shares(self);
         let weights = odorants.weights(&shares, NOTES);

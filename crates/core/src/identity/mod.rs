@@ -274,6 +274,13 @@ pub fn cas_of(molecule: &Molecule) -> Vec<&'static str> {
         .collect()
 }
 
+/// The CAS numbers of a molecule and of all its stereoisomers.
+pub(crate) fn cas_of_isomers(molecule: &Molecule) -> Vec<&'static str> {
+    registry::stereoisomers(molecule)
+        .flat_map(|(identity, _)| identity.cas())
+        .collect()
+}
+
 /// The CAS numbers under which a regulation may list a molecule: its own, and those of its stereoisomers. An (E) isomer
 /// and a (Z) one do not stand for each other, since nerol is not geraniol.
 pub(crate) fn cas_covering(molecule: &Molecule) -> Vec<&'static str> {

@@ -82,6 +82,13 @@ pub mod functions {
         options.finish()?;
         let mut formula = arguments::formula(&source, reading, &context)?;
         formula.name = name.unwrap_or(formula.name);
+        if formula.unit.as_deref() == Some("%") && (formula.total() - 100.0).abs() > 5.0 {
+            context.job.warn(&format!(
+                "the percentages of {} add up to {:.1}, so they are taken as parts",
+                formula.name,
+                formula.total()
+            ));
+        }
         Ok(formula)
     }
 
@@ -142,7 +149,7 @@ pub mod functions {
     /// threshold. The columns are name, amount, concentration, threshold, unit, source, odor_value and smiles.
     ///
     /// - `medium` ("water" for amounts such as ppm, and otherwise "air"): "air" or "water"
-    /// - `dose` (what amounts such as ppm say; otherwise 0.001 in water and 1 under air): the formula's share of the liquid
+    /// - `dose` (0.001 in water, unless the amounts are concentrations such as ppm; otherwise 1): the formula's share of the liquid
     /// - `thresholds` (none): a map from molecules to your own thresholds, in µg/kg of water or ng/L of air
     ///
     /// ```rhai

@@ -8,12 +8,13 @@ use itertools::Itertools;
 use regex::Regex;
 use sillage_base::Job;
 use sillage_base::suggest::{excerpt, some_of};
+use sillage_chem::Molecule;
 
 use super::super::FormulaError;
 use crate::data::public::catalog::LIMITS;
 use crate::data::public::files;
 use crate::data::{self, FileOptions};
-use crate::identity::cas;
+use crate::identity::{cas, cas_of, cas_of_isomers};
 use crate::table::number::number_in;
 use crate::table::{Cell, Row, Sheet};
 
@@ -166,6 +167,17 @@ impl Standards {
                 .flat_map(|(place, it)| it.cas.iter().map(move |number| (number.clone(), place)))
                 .into_group_map(),
             all,
+        })
+    }
+
+    /// The places of those that cover a molecule. A standard is not limited to the isomers whose numbers it lists, except
+    /// that geraniol's leaves out nerol.
+    pub fn of(&self, molecule: &Molecule) -> Vec<usize> {
+        const NEROL: &str = "106-25-2";
+        self.covering(if cas_of(molecule).contains(&NEROL) {
+            vec![NEROL]
+        } else {
+            cas_of_isomers(molecule)
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use sillage_chem::Molecule;
+use sillage_chem::{Molecule, hydrolysis};
 
 use super::super::ingredient::{Origin, Piece};
 use super::super::{FormulaError, Ingredient};
@@ -51,6 +51,16 @@ impl Piece {
     }
 }
 
+/// The two halves of a Schiff base, each with its weight over that of the base. IFRA counts them as if they were free.
+fn bound_in(molecule: &Molecule) -> impl Iterator<Item = (Molecule, f64)> {
+    let parts = hydrolysis::products(molecule)
+        .into_iter()
+        .flatten()
+        .filter(|part| part.0 == hydrolysis::SCHIFF_BASE);
+    parts
+        .filter_map(|(_, part)| Some((part.clone(), part.weight().ok()? / molecule.weight().ok()?)))
+}
+
 impl Ingredient {
     /// Whether the EU prohibits one of its raw materials.
     pub(in super::super) fn is_prohibited_in_eu(&self) -> bool {
@@ -61,10 +71,15 @@ impl Ingredient {
 }
 
 impl Ledger {
-    pub fn open(product: &Product, context: &Context) -> Result<Self, FormulaError> {
+    /// `concentration` is that which the amounts of the formula state, or 1.
+    pub fn open(
+        product: &Product,
+        concentration: f64,
+        context: &Context,
+    ) -> Result<Self, FormulaError> {
         let folder = &context.settings.data;
         Ok(Self {
-            dose: crate::data::Level::Amount(product.dose).dilution()?,
+            dose: crate::data::Level::Amount(product.dose).dilution()? * concentration,
             standards: Standards::open(
                 product.workbook.as_deref(),
                 folder,
@@ -89,28 +104,34 @@ impl Ledger {
     /// Where the annex has a figure for a standard, that takes the place of the typical composition's.
     pub(super) fn loads(&self, piece: &Piece) -> Vec<Load> {
         let is_cleared = matches!(piece.origin, Origin::Oil(oil) if !oil.has_furocoumarins);
-        let own = self
-            .standards
-            .covering(piece.cas())
+        let neat = piece
+            .molecules
+            .first()
+            .filter(|_| matches!(piece.origin, Origin::Neat))
+            .map(|only| &only.0);
+        let own = neat
+            .map_or_else(
+                || self.standards.covering(piece.cas()),
+                |molecule| self.standards.of(molecule),
+            )
             .into_iter()
             .filter(|&standard| !(is_cleared && self.standards.all[standard].is_of_furocoumarins));
-        let under = |numbers: Vec<&str>, share: f64| {
-            self.standards
-                .covering(numbers)
-                .into_iter()
-                .map(move |standard| (standard, share))
+        let under = |standards: Vec<usize>, share: f64| {
+            standards.into_iter().map(move |standard| (standard, share))
         };
         let mut brought = piece
             .constituents()
             .iter()
-            .flat_map(|(molecule, share)| under(cas_covering(molecule), *share))
+            .flat_map(|(molecule, share)| under(self.standards.of(molecule), *share))
             .into_grouping_map()
             .sum();
         brought.extend(
             self.annexed(piece)
                 .into_iter()
                 .flatten()
-                .flat_map(|(number, share)| under(vec![number], *share))
+                .flat_map(|(number, share)| {
+                    under(self.standards.covering([number.as_str()]), *share)
+                })
                 .into_grouping_map()
                 .sum(),
         );
@@ -122,12 +143,21 @@ impl Ledger {
                 share,
                 is_natural: true,
             });
+        let bound = neat
+            .into_iter()
+            .flat_map(bound_in)
+            .flat_map(|(part, share)| under(self.standards.of(&part), share));
         own.map(|standard| Load {
             standard,
             share: 1.0,
             is_natural: false,
         })
         .chain(brought)
+        .chain(bound.map(|(standard, share)| Load {
+            standard,
+            share,
+            is_natural: false,
+        }))
         .collect()
     }
 

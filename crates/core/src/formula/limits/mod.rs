@@ -171,6 +171,21 @@ impl Tally<'_> {
                     name,
                     "only its typical main constituents are known, and not IFRA's figures for it",
                 ),
+            (Origin::Oil(oil), _) if !oil.is_typical => {
+                for (molecule, _) in piece
+                    .molecules
+                    .iter()
+                    .filter(|part| eu::prohibition(cas_covering(&part.0)).is_some())
+                {
+                    self.cannot(
+                        name,
+                        format!(
+                            "its analysis has {}, which the EU prohibits as an ingredient",
+                            name_or_smiles(molecule)
+                        ),
+                    );
+                }
+            }
             (Origin::Neat, Some((molecule, _))) if solvents::pressure(molecule).is_none() => {
                 if numbers.is_empty() {
                     self.cannot(name_or_smiles(molecule), "it has no known CAS number");
@@ -303,7 +318,7 @@ impl Formula {
 
     /// Holds it against IFRA's standards and the EU's regulation, counting what its naturals bring.
     pub fn check(&self, product: &Product, context: &Context) -> Result<Check, FormulaError> {
-        let ledger = Ledger::open(product, context)?;
+        let ledger = Ledger::open(product, self.concentration(), context)?;
         let mut tally = Tally {
             ledger: &ledger,
             limits: BTreeMap::new(),
@@ -312,11 +327,18 @@ impl Formula {
             unchecked: BTreeSet::new(),
             alkynoate: Pattern::new(ALKYNOATE)?,
         };
-        for it in self.ingredients().iter().filter(|it| it.amount > 0.0) {
+        for it in self
+            .ingredients()
+            .iter()
+            .filter(|it| it.amount > 0.0 || it.kind == Kind::Unknown)
+        {
             context.job.check()?;
             for piece in &it.pieces {
                 let name = match it.kind {
                     Kind::Blend => format!("{} in {}", piece.name(), it.name),
+                    _ if it.solvent.as_deref() == Some(piece.name()) => {
+                        format!("{} in {}", piece.name(), it.label())
+                    }
                     _ => it.name.clone(),
                 };
                 tally.add(

@@ -30,7 +30,7 @@ const SAME: f64 = 0.13;
 /// A distance is at least this share of the [`difference`].
 const LEAST: f64 = 0.1;
 /// The panels had hardly a pair whose scores are closer than this. Below it, the distance falls to 0 with their difference.
-const SMALL: f64 = 0.05;
+const SMALL: f64 = 0.03;
 /// What it adds to that difference that no molecule is shared, since enantiomers have the same scores.
 const UNSHARED: f64 = 0.4;
 

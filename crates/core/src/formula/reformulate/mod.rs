@@ -81,9 +81,7 @@ impl Formula {
             .known()
             .filter(|it| it.kind == Kind::Solvent && it.dilution == 1.0)
             .max_by(|a, b| a.amount.total_cmp(&b.amount));
-        own.cloned().unwrap_or_else(|| {
-            Ingredient::of_molecule(solvents::name_of(solvents::usual()), solvents::usual())
-        })
+        own.cloned().unwrap_or_else(solvents::usual)
     }
 
     /// A formula that smells as much like this one as the `brief` allows. Nothing that the EU prohibits in
@@ -93,6 +91,7 @@ impl Formula {
         brief: &Brief,
         context: &Context,
     ) -> Result<Reformulation, FormulaError> {
+        self.expect_odorants()?;
         let places: Vec<usize> = brief
             .without
             .iter()
@@ -110,7 +109,7 @@ impl Formula {
         let ledger = brief
             .product
             .as_ref()
-            .map(|product| Ledger::open(product, context))
+            .map(|product| Ledger::open(product, self.concentration(), context))
             .transpose()?;
         let usage = |it: &Ingredient| {
             ledger

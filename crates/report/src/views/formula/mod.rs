@@ -90,7 +90,8 @@ impl View for Formula {
     fn blocks(&self) -> Vec<Block> {
         let rows = self.ingredients().iter().map(|it| {
             let solvent = it
-                .solvent_name()
+                .solvent
+                .as_ref()
                 .map(|name| format!("{} in {name}", percentage(it.dilution)));
             [
                 it.name.as_str().into(),
@@ -160,7 +161,7 @@ impl View for Impact {
             ),
         };
         let legend = "An odor value is the concentration over the detection threshold. Under 1, a molecule is not smelled on its own. \
-            A predicted threshold is often off by a factor of ten, and by more for the most potent molecules.";
+            A predicted threshold is typically off by a factor of seven, and by more for the most potent molecules.";
         let credits = letters()
             .map(|(letter, source)| format!(" ({letter}) {}.", source.trim_end_matches('.')))
             .join("");
