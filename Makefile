@@ -41,6 +41,7 @@ docs: setup
 	cargo test --locked --test it --no-run
 	$(PROGRAM) scent --all --template > docs/scents.md
 	$(PROGRAM) -e 'reference().save("docs/reference.md")'
+	SILLAGE_REWRITE=1 cargo test --locked --test it -- --include-ignored manual::
 
 setup:
 	@sh .ci/install-rdkit >&2

@@ -7,6 +7,7 @@ Imports are local, so that a job's memory is its own.
 import csv
 import json
 import os
+import pickle
 import sys
 import time
 from collections.abc import Callable
@@ -37,6 +38,7 @@ def explain() -> Work:
     rows = records("leffingwell")
     fruity = ["fruity" in row["labels"] for row in rows]
     forest = RandomForestClassifier(100, random_state=0).fit(morgan([row["smiles"] for row in rows]), fruity)
+    Path("forest.pkl").write_bytes(pickle.dumps(forest))
 
     def score(smiles: list[str], _selfies: list[str]) -> list[int]:
         return [int(label) for label in forest.predict(morgan(smiles))]

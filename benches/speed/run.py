@@ -3,6 +3,7 @@
 The sections are peers, growth, prompt and scents. It needs a release build and the data sets.
 """
 
+import functools
 import json
 import os
 import statistics
@@ -71,6 +72,7 @@ def screen(library: str, *flags: str) -> Run:
     return replace(run, molecules=run.lines - 1)
 
 
+@functools.cache
 def peer(job: str) -> Run:
     run = measure([sys.executable, HERE / "peers.py", job])
     molecules, wall, cpu = json.loads(run.last_line)
@@ -82,8 +84,10 @@ def header(*columns: str) -> None:
 
 
 def peers() -> None:
+    scorer = str(ROOT / "examples/scikit_learn/score.py")
     jobs: list[tuple[str, str, Callable[[], Run]]] = [
         ("explain", "exmol", lambda: script("explain", "20000", runs=9)),
+        ("explain a forest", "exmol", lambda: script("explain", "20000", sys.executable, scorer, "forest.pkl")),
         ("screen", "RDKit, scikit-learn", lambda: screen("library.csv")),
         ("descriptors", "RDKit", lambda: without_setup("descriptors")),
         ("shap", "shap", lambda: without_setup("shap")),
@@ -93,7 +97,7 @@ def peers() -> None:
     ]
     header("job", "tool", "distinct molecules", "wall time", "CPU time", "memory", "times faster")
     for job, tool, work in jobs:
-        ours, theirs = work(), peer(job)
+        ours, theirs = work(), peer(job.split()[0])
         print(f"| {job} | Sillage | {ours} | {theirs.wall / ours.wall:.1f} |\n| | {tool} | {theirs} | |", flush=True)
 
 

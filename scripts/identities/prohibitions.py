@@ -1,6 +1,6 @@
 """Compiles the CAS numbers that Annex II of the EU's cosmetics regulation prohibits.
 
-    python3 scripts/identities/prohibitions.py DATA_FOLDER > crates/core/src/formula/limits/prohibitions.tsv
+    python3 scripts/identities/prohibitions.py DATA_FOLDER > crates/core/src/regulation/prohibitions.tsv
 """
 
 import csv

@@ -134,3 +134,164 @@ fn a_note_that_is_still_wanted_does_not_fade() {
         "{before} {after:?}"
     );
 }
+
+#[test]
+fn prohibited_molecules_are_left_out_unless_they_are_asked_for() {
+    let statuses = |options: &str| -> Vec<(String, String)> {
+        value(&format!(
+            r#"smells_like("Tonalide", #{{ library: ["Versalide", "Celestolide", "CC(=O)c1cc2c(cc1CCCC)C(C)(C)CCC2(C)C"], {options} }}).map(|row| [row.status, `${{row.cas}}`])"#
+        ))
+    };
+    let (usual, all) = (statuses(""), statuses("prohibited: true"));
+    assert_eq!(
+        usual.iter().map(|it| &it.0).sorted().collect_vec(),
+        ["known odorant", "new"]
+    );
+    assert!(all.len() == 3 && all.contains(&("prohibited".to_owned(), "88-29-9".to_owned())));
+    assert_says(&shown(r#"about("Lilial")"#), "prohibited by the EU");
+
+    // Lilial is one methyl group from Bourgeonal.
+    for call in [
+        r#"design("Bourgeonal", #{ model: m, more: "score", steps: 1"#,
+        r#"m.counterfactuals("Bourgeonal", #{ count: 5"#,
+    ] {
+        let code = |end: &str| {
+            format!(
+                r#"let m = model(|m| m.has("CC(C=O)Cc1ccc(C(C)(C)C)cc1") && m.heavy_atoms == 15); {call}, {end} }}).status"#
+            )
+        };
+        assert!(!value::<Vec<String>>(&code("")).contains(&"prohibited".to_owned()));
+        assert!(value::<Vec<String>>(&code("prohibited: true")).contains(&"prohibited".to_owned()));
+    }
+}
+
+#[test]
+fn a_replacement_shows_its_pair_and_none_is_learned_from_an_unseen_molecule() {
+    let precedents = |unseen: &str| -> Vec<Option<String>> {
+        value(&format!(
+            r#"design("vanillin", #{{ still: "vanilla", steps: 1, count: 20, unseen: [{unseen}] }}).precedent"#
+        ))
+    };
+    let mentions = |all: Vec<Option<String>>| {
+        all.iter()
+            .flatten()
+            .any(|pair| pair.to_lowercase().contains("to ethyl vanillin,"))
+    };
+    assert!(mentions(precedents("")) && !mentions(precedents(r#""ethyl vanillin""#)));
+    let rows: Vec<Value> =
+        value(r#"design("phenethyl alcohol", #{ more: "muguet", steps: 1, count: 20, hold: 0 })"#);
+    let replaced = rows
+        .iter()
+        .filter(|row| row["edits"].as_str().unwrap().contains("replaced"))
+        .collect_vec();
+    assert!(
+        !replaced.is_empty()
+            && replaced
+                .iter()
+                .all(|row| row["precedent"].as_str().unwrap().ends_with("muguet"))
+    );
+}
+
+#[test]
+fn at_the_top_of_a_scale_there_is_no_more_and_the_answer_says_so() {
+    assert_says(
+        &shown(r#"design("Javanol", #{ more: "tenacity", steps: 1 })"#),
+        "top of the scale",
+    );
+}
+
+#[test]
+fn a_shortlist_saves_as_a_page_with_drawings_cas_numbers_and_terms() {
+    let user = User::new();
+    user.run(&[
+        "-e",
+        r#"design("vanillin", #{ still: "vanilla", steps: 1 }).head(2).save("list.html")"#,
+    ])
+    .ok();
+    let page = std::fs::read_to_string(user.path("list.html")).unwrap();
+    for part in ["<svg", "121-32-4", "non-commercial"] {
+        assert_says(&page, part);
+    }
+}
+
+#[test]
+#[ignore = "needs the data sets"]
+fn no_proposal_in_thirty_briefs_is_prohibited_releases_an_avoided_group_or_goes_the_wrong_way() {
+    // What frees each group in water, written apart from the product's own rules.
+    let freeing = |group: &str| match group {
+        "aldehyde" => {
+            "[$([CX3H1](=O)[#6]),$([CX4H1]([#6])(O)O),$([CX3H1]([#6])=[NX2;!R]),$([CX3H1](=C)!@O[#6])]"
+        }
+        "ketone" => {
+            "[$([CX3](=O)([#6])[#6]),$([CX4]([#6])([#6])(O)O),$([CX3]([#6])([#6])=[NX2;!R])]"
+        }
+        "phenol" => "c1ccccc1[$([OH]),$(OC=O)]",
+        "thiol" => "[#6][$([SH]),$(SC=O)]",
+        _ => "[U]",
+    };
+    let briefs = [
+        "Lilial still muguet aldehyde",
+        "Lyral still muguet aldehyde",
+        "Bourgeonal more muguet -",
+        "citral still citrus aldehyde",
+        "hydroxycitronellal still floral aldehyde",
+        "cinnamaldehyde still spicy aldehyde",
+        "vanillin still sweet aldehyde",
+        "Helional less green aldehyde",
+        "decanal more citrus aldehyde",
+        "phenylacetaldehyde more rose aldehyde",
+        "Tonalide more tenacity -",
+        "Galaxolide more potency -",
+        "Phantolide still musk -",
+        "Javanol more tenacity -",
+        "Javanol more hours -",
+        "eugenol still spicy phenol",
+        "isoeugenol less smoky phenol",
+        "thymol still herbal phenol",
+        "anethole more sweet -",
+        "estragole still anise -",
+        "coumarin more tenacity -",
+        "carvone still mint ketone",
+        "alpha-damascone more rose ketone",
+        "beta-ionone more woody ketone",
+        "menthone less camphoreous ketone",
+        "furfurylthiol still roasted thiol",
+        "linalool more strength -",
+        "limonene less volatility -",
+        "geraniol more potency -",
+        "hexanal less fatty -",
+    ];
+    let mut proposals = 0;
+    for brief in briefs {
+        let [name, wish, label, group] = brief.split(' ').collect_array().unwrap();
+        let avoid = if group == "-" {
+            "[]".to_owned()
+        } else {
+            format!("{group:?}")
+        };
+        let (column, sign) = if label == "potency" {
+            ("air_threshold", -1.0)
+        } else {
+            (label, 1.0)
+        };
+        let (before, after, rows): (f64, Vec<f64>, Vec<Value>) = value(&format!(
+            r#"let found = design({name:?}, #{{ {wish}: {label:?}, avoid: {avoid}, steps: 2, count: 10 }});
+            let m = model_for({column:?});
+            [m.predict({name:?})[{column:?}], found.smiles.map(|it| m.predict(it)[{column:?}]), found]"#
+        ));
+        for (score, row) in after.iter().zip(&rows) {
+            let change = sign * (score - before);
+            let is_right = match wish {
+                "more" => change >= 0.0,
+                "less" => change <= 0.0,
+                _ => change > -0.1,
+            };
+            assert!(
+                is_right && row["status"] != "prohibited" && !has(row, freeing(group)),
+                "{brief}: {row}"
+            );
+        }
+        proposals += rows.len();
+    }
+    assert!(proposals > 150, "{proposals}");
+}

@@ -23,8 +23,7 @@ fn fences(language: &str) -> Vec<String> {
     let sources = [
         files("src/script/api", "rs"),
         files("stdlib", "rhai"),
-        files("docs", "md"),
-        files(".", "md"),
+        crate::manual::pages(),
     ];
     let fences_of = |path: &PathBuf| {
         let text = std::fs::read_to_string(path).unwrap();
@@ -59,16 +58,6 @@ fn assert_all_run(user: &User, examples: Vec<String>) {
 #[test]
 fn the_examples_in_the_help_and_the_docs_run() {
     assert_all_run(&User::new(), fences("rhai"));
-}
-
-#[test]
-fn the_inputs_in_the_readme_run() {
-    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
-    let inputs = readme
-        .lines()
-        .filter_map(|line| line.strip_prefix("» "))
-        .join("\n");
-    assert_says(&User::new().pipe(&inputs, &[]).ok(), "In words");
 }
 
 #[test]

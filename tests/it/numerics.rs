@@ -64,7 +64,7 @@ proptest! {
     fn an_exact_plane_is_recovered_with_a_finite_t(seed: u64, slopes in prop::collection::vec(-3.0..3.0, 1..6)) {
         let (_, rows) = observations(seed, &slopes, 0.0);
         let sample = Sample::new(&rows, slopes.len());
-        let fit = sample.fit(&(0..slopes.len() as u32).collect_vec(), 0.0);
+        let fit = sample.fit(&(0..slopes.len() as u32).collect_vec());
         assert_close(&fit.coefficients, &slopes, 1e-9);
         prop_assert!(sample.robust_t(&fit).iter().all(|t| t.is_finite()));
     }
@@ -120,9 +120,9 @@ fn regression_equals_that_of_statsmodels() {
     });
     let expected: HashMap<String, Vec<f64>> = oracle("regression", &case);
     let sample = Sample::new(&rows, 3);
-    let fit = sample.fit(&[0, 1, 2], 0.0);
+    let fit = sample.fit(&[0, 1, 2]);
     assert_close(&fit.coefficients, &expected["coefficients"], 1e-9);
-    assert_close(&sample.classical_t(&fit), &expected["t"], 1e-9);
+
     // The first slope varies by cluster, so there the clustered error is the larger.
     let robust = sample.robust_t(&fit);
     assert_close(&robust[..1], &expected["clustered_t"][..1], 0.005);

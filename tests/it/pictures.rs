@@ -59,15 +59,16 @@ fn every_picture_fits_any_width() {
                 ("香".repeat(50), 3e12, Some(1.0)),
             ]),
         ),
-        Picture::of_plot("", Plot::boxes([("one".to_owned(), vec![2.0])])),
+        Picture::of_plot("", Plot::boxes([("one".to_owned(), vec![2.0])]))
+            .with_axes(["x", "香"].map(|name| name.repeat(200))),
         Picture::of_plot(
             "",
             Plot::Points {
-                axes: ["x".repeat(200), "y".to_owned()],
                 series,
                 joined: true,
             },
-        ),
+        )
+        .with_axes(["x".repeat(200), "y".to_owned()]),
     ];
     for (picture, width) in itertools::iproduct!(pictures, [30, 47, 80, 120]) {
         let text = Layout {

@@ -92,15 +92,31 @@ def multilabel_scores(case: dict[str, Any]) -> dict[str, list[float]]:
 
 
 def regression(case: dict[str, Any]) -> dict[str, list[float]]:
-    """Weighted least squares, with textbook and with clustered t-statistics."""
+    """Weighted least squares, with clustered t-statistics."""
     model = sm.WLS(case["y"], sm.add_constant(np.array(case["x"])), weights=case["weights"])
     clustering = {"groups": np.array(case["clusters"]), "use_correction": False}
     plain, clustered = model.fit(), model.fit(cov_type="cluster", cov_kwds=clustering)
     return {
         "coefficients": list(plain.params[1:]),
-        "t": list(plain.tvalues[1:]),
         "clustered_t": list(clustered.tvalues[1:]),
     }
+
+
+def exmol_lime(case: dict[str, Any]) -> dict[str, list[float]]:
+    """The t and the effect of each MACCS key that exmol finds significant, the largest |t| first. The first molecule is the base."""
+    import exmol  # It takes seconds to load.
+    from exmol.stoned import stoned
+
+    similarities = np.array(stoned.get_fp_scores(case["smiles"], case["smiles"][0], "ECFP4"))
+    examples = [
+        exmol.Example(smiles, "", similarity, score, index, is_origin=index == 0)
+        for index, (smiles, similarity, score) in enumerate(zip(case["smiles"], similarities, case["scores"]))
+    ]
+    effects = exmol.lime_explain(examples, "MACCS", return_beta=True)
+    t, weights = examples[0].descriptors.tstats, 1 / (1 + (1 / (similarities + 1e-6) - 1) ** 5)
+    least = stats.t.ppf(0.975, weights.sum() ** 2 / (weights**2).sum())
+    order = [key for key in np.argsort(-np.abs(t)) if abs(t[key]) > least]
+    return {"t": t[order].tolist(), "effect": effects[order].tolist()}
 
 
 def strength(case: dict[str, Any]) -> dict[str, float]:

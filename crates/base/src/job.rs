@@ -1,7 +1,7 @@
 //! Cancellation, progress and warnings for long work.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::memory::{Allowance, OutOfMemory};
@@ -44,6 +44,7 @@ pub trait Meter: Send + Sync {
 #[derive(Clone, Default)]
 pub struct Job {
     cancelled: Arc<AtomicBool>,
+    round: Arc<AtomicU64>,
     progress: Option<Arc<dyn Progress>>,
     hides_stages: bool,
     allowance: Option<Arc<Allowance>>,
@@ -93,9 +94,15 @@ impl Job {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Forgets an earlier cancellation.
+    /// Begins the next round of work, such as an input at the prompt, and forgets an earlier cancellation.
     pub fn reset(&self) {
         self.cancelled.store(false, Ordering::Relaxed);
+        self.round.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// The number of rounds that have begun.
+    pub fn round(&self) -> u64 {
+        self.round.load(Ordering::Relaxed)
     }
 
     /// Fails once the job is cancelled.

@@ -26,3 +26,8 @@ pub fn mix(value: u64) -> u64 {
     let value = (value ^ value >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     value ^ value >> 29
 }
+
+/// `count` of the numbers below `length`, drawn at random, and none twice.
+pub fn sample(length: usize, count: usize, seed: u64) -> Vec<usize> {
+    rand::seq::index::sample(&mut stream(seed, 0), length, count.min(length)).into_vec()
+}

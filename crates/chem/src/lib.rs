@@ -22,6 +22,7 @@ mod pattern;
 mod rdkit;
 pub mod reference;
 pub mod selfies;
+mod skeleton;
 mod sketch;
 mod smarts;
 pub mod smiles;
@@ -36,6 +37,7 @@ pub use morgan::Count;
 pub use pattern::Pattern;
 pub use rdkit::{Atom, Bond, Chirality, Environment, Geometry, Highlight, Hybridization, Slant};
 pub use rdkit::{set_up, version as rdkit_version};
+pub use skeleton::Branch;
 pub use sketch::Sketch;
 pub use smarts::{Query, Target};
 

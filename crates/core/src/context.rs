@@ -1,13 +1,16 @@
 //! The settings, the data folder and the threads that a piece of work uses.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use sillage_base::Job;
 
 use crate::data::public::known::Archive;
 use crate::data::{self, DataError, Dataset, Library, LoadOptions};
+use crate::design::Precedents;
 use crate::host::Settings;
+use crate::model::ModelError;
+use crate::regulation::Regulations;
 
 /// Everything that the library needs from its surroundings. Clones share the threads and what was read.
 ///
@@ -20,6 +23,8 @@ pub struct Context {
     /// Where progress and warnings go, and how the work is stopped.
     pub job: Job,
     archive: Arc<Archive>,
+    regulations: Arc<Regulations>,
+    precedents: Arc<OnceLock<Precedents>>,
     pool: Arc<ThreadPool>,
 }
 
@@ -44,6 +49,8 @@ impl Context {
         let (threads, settings) = (settings.threads.map_or(0, usize::from), Arc::new(settings));
         Ok(Self {
             archive: Archive::new(settings.clone()).into(),
+            regulations: Regulations::new(settings.data.clone()).into(),
+            precedents: Arc::default(),
             pool: pool.num_threads(threads).build()?.into(),
             settings,
             job,
@@ -58,6 +65,20 @@ impl Context {
     /// What the data sets record of their odorants.
     pub fn archive(&self) -> &Arc<Archive> {
         &self.archive
+    }
+
+    /// What IFRA and the EU say of molecules.
+    pub fn regulations(&self) -> &Regulations {
+        &self.regulations
+    }
+
+    /// The known odorants, cut into the fragments that `design` exchanges.
+    pub(crate) fn precedents(&self) -> Result<&Precedents, ModelError> {
+        if let Some(known) = self.precedents.get() {
+            return Ok(known);
+        }
+        let made = self.install(|| Precedents::gather(self))?;
+        Ok(self.precedents.get_or_init(|| made))
     }
 
     /// A public data set by its name, or the user's own by the path of a file.

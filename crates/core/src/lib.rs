@@ -13,6 +13,7 @@ pub mod identity;
 pub mod map;
 pub mod model;
 pub mod neighbors;
+pub mod regulation;
 pub mod table;
 pub mod verbs;
 

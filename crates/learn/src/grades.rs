@@ -184,6 +184,11 @@ impl NumberScores {
         }
     }
 
+    /// The root of the mean squared error.
+    pub fn rmse(&self) -> Option<f64> {
+        self.mse.map(f64::sqrt)
+    }
+
     /// The figures that it has, by name.
     pub fn figures(&self) -> Vec<(&'static str, Option<f64>)> {
         let grades = self.grades.iter().flat_map(|grades| {
@@ -203,9 +208,13 @@ impl NumberScores {
             .chain(known(("mse", self.mse)))
             .chain([("pearson", self.pearson), ("spearman", self.spearman)])
             .chain(
-                [("r2", self.r2), ("coverage", self.coverage)]
-                    .into_iter()
-                    .filter_map(known),
+                [
+                    ("rmse", self.rmse().filter(|_| self.grades.is_none())),
+                    ("r2", self.r2),
+                    ("coverage", self.coverage),
+                ]
+                .into_iter()
+                .filter_map(known),
             )
             .collect()
     }

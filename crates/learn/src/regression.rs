@@ -168,11 +168,6 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// The number of observations.
-    pub fn count(&self) -> usize {
-        self.rows.len()
-    }
-
     /// The effective number of independent observations.
     pub fn size(&self) -> f64 {
         let mut clusters = Clusters::default();
@@ -311,17 +306,17 @@ impl<'a> Sample<'a> {
         chosen
     }
 
-    /// Least squares on `features` and an intercept, with `ridge` added to their weighted sums of squares.
-    pub fn fit(&self, features: &[u32], ridge: f64) -> Fit {
+    /// Least squares on `features` and an intercept.
+    pub fn fit(&self, features: &[u32]) -> Fit {
         let indices = features
             .iter()
             .map(|&feature| feature as usize)
             .collect_vec();
-        let mut matrix = Array2::eye(features.len()) * (ridge / self.total_weight);
+        let mut matrix = Array2::zeros((features.len(), features.len()));
         for (mut row, &feature) in matrix.rows_mut().into_iter().zip(features) {
             row += &self.covariances(feature).select(ndarray::Axis(0), &indices);
         }
-        let inverse = invert(matrix);
+        let inverse = invert(matrix, COLLINEAR);
         let shared = Array1::from_iter(indices.iter().map(|&feature| self.shared[feature]));
         let coefficients = inverse.dot(&shared).to_vec();
         let at_means: f64 = indices
@@ -357,11 +352,41 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// The textbook t of each coefficient, which takes a weight for an inverse variance.
-    pub fn classical_t(&self, fit: &Fit) -> Vec<f64> {
-        let freedom = self.rows.len().saturating_sub(fit.features.len() + 1);
-        let error = self.mean_square(&self.residuals(fit)) / freedom as f64;
-        fit.t_statistics(&fit.inverse.diag().mapv(|inverse| inverse * error))
+    /// The fit of exmol's `lime_explain` to all the features, and its t for each.
+    ///
+    /// It has no intercept, takes the plain mean off the response, and adds `ridge` to the weighted sums of squares. Its error
+    /// is the sum of the unweighted squared residuals over `freedom`, so that distant observations make every t smaller.
+    pub fn fit_as_exmol(&self, ridge: f64, freedom: usize) -> (Fit, Vec<f64>) {
+        let (features, means) = (
+            (0..self.means.len() as u32).collect_vec(),
+            Array1::from(self.means.clone()),
+        );
+        let centre =
+            self.rows.iter().map(|row| row.response).sum::<f64>() / self.rows.len().max(1) as f64;
+        let mut matrix = Array2::eye(features.len()) * ridge;
+        for (mut row, &feature, &mean) in izip!(matrix.rows_mut(), &features, &means) {
+            row.scaled_add(
+                self.total_weight,
+                &(self.covariances(feature) + &means * mean),
+            );
+        }
+        let inverse = invert(matrix, 0.0);
+        let shared = (Array1::from(self.shared.clone()) + &means * (self.mean_response - centre))
+            * self.total_weight;
+        let fit = Fit {
+            features,
+            coefficients: inverse.dot(&shared).to_vec(),
+            intercept: centre,
+            inverse,
+        };
+        let error = self
+            .residuals(&fit)
+            .iter()
+            .map(|residual| residual * residual)
+            .sum::<f64>()
+            / freedom as f64;
+        let t = fit.t_statistics(&(&fit.inverse.diag() * error));
+        (fit, t)
     }
 
     /// The t of each coefficient, when weights say only how much an observation matters.
@@ -428,13 +453,13 @@ impl Fit {
 }
 
 /// Inverts a covariance matrix by the sweep operator (Goodnight 1979). A feature that those before
-/// it determine is left out, with zeros in its row and column.
-fn invert(mut matrix: Array2<f64>) -> Array2<f64> {
+/// it determine, to within `tolerance` of its variance, is left out, with zeros in its row and column.
+fn invert(mut matrix: Array2<f64>, tolerance: f64) -> Array2<f64> {
     let variances = matrix.diag().to_owned();
     for (k, variance) in variances.into_iter().enumerate() {
         let pivot = matrix[[k, k]];
         let mut swept = matrix.row(k).to_owned();
-        if pivot > COLLINEAR * variance.max(COLLINEAR) {
+        if pivot > tolerance * variance.max(tolerance) {
             for (mut row, &entry) in matrix.rows_mut().into_iter().zip(&swept) {
                 row.scaled_add(-entry / pivot, &swept);
             }

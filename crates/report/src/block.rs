@@ -1,5 +1,6 @@
 //! The pieces that a result is marked up as, once for every format.
 
+use sillage_core::model::bundled;
 use sillage_core::table::Table;
 
 use crate::picture::Picture;
@@ -37,7 +38,18 @@ impl Block {
     /// The source of a result of `model`.
     pub fn source(model: &str, seed: Option<u64>) -> Self {
         let seed = seed.map(|seed| format!(", sampled with seed {seed}"));
-        Self::Source(format!("Model \"{model}\"{}", seed.unwrap_or_default()))
+        let is_bundled = model
+            .split(" + ")
+            .any(|part| bundled::names().any(|name| name == part));
+        let terms = if is_bundled {
+            "; the bundled models are for non-commercial use only"
+        } else {
+            ""
+        };
+        Self::Source(format!(
+            "Model \"{model}\"{}{terms}",
+            seed.unwrap_or_default()
+        ))
     }
 
     /// Whether it is shown outside a report, on a screen or elsewhere.

@@ -26,12 +26,17 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// What suits standard output now.
+    /// What suits standard output now. `SILLAGE_WIDTH` sets the width, also for a pipe.
     pub fn of_stdout() -> Self {
         let stdout = Term::stdout();
         let size = stdout.is_term().then(|| stdout.size());
+        let chosen = std::env::var("SILLAGE_WIDTH")
+            .ok()
+            .and_then(|width| width.parse().ok());
         Self {
-            width: size.map(|(_, columns)| usize::from(columns).max(MIN_WIDTH)),
+            width: chosen
+                .or(size.map(|(_, columns)| columns.into()))
+                .map(|columns: usize| columns.max(MIN_WIDTH)),
             color: console::colors_enabled(),
             max_rows: None,
             graphics: size.and_then(|_| Graphics::of_terminal()),

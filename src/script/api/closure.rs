@@ -6,7 +6,7 @@ use ndarray::Array2;
 use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext};
 use sillage_base::Job;
 use sillage_chem::Molecule;
-use sillage_core::model::{Model, ModelError, Output};
+use sillage_core::model::{Model, ModelError, Output, Scale};
 use sillage_core::table::Table;
 
 use super::arguments;
@@ -33,6 +33,13 @@ impl Running<'_> {
             .map(f64::from)
             .or_else(|_| arguments::number(&value))
         {
+            Ok(score)
+                if self.outputs[0].scale == Scale::Probability && !(0.0..=1.0).contains(&score) =>
+            {
+                fail(format!(
+                    "the model's closure gave {score} for {molecule}, which is no probability"
+                ))
+            }
             Ok(score) if score.is_finite() => Ok(score),
             Ok(score) => fail(format!(
                 "the model's closure gave {score} for {molecule}; a score must be finite"
@@ -85,6 +92,7 @@ impl AnyModel {
         match self {
             Self::Trained(model) => work(&**model),
             Self::Panel(panel) => work(&**panel),
+            Self::Program(program) => work(&**program),
             Self::Closure(function, outputs) => {
                 let running = Running {
                     call,

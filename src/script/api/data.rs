@@ -6,7 +6,7 @@ use rhai::{Array, Map};
 use serde::{Deserialize, Serialize};
 use sillage_base::random::DEFAULT_SEED;
 use sillage_core::Context;
-use sillage_core::data::{self, Dataset, LoadOptions, Structures};
+use sillage_core::data::{self, Dataset, LoadOptions, SplitBy, Structures};
 use sillage_core::table::Sheet;
 
 use super::arguments;
@@ -74,6 +74,7 @@ fn load(source: &Dynamic, wanted: &LoadOptions, context: &Context) -> Outcome<Da
 #[derive(Serialize, Deserialize)]
 struct SplitOptions {
     test: f64,
+    by: SplitBy,
     seed: u64,
 }
 
@@ -81,14 +82,15 @@ impl Default for SplitOptions {
     fn default() -> Self {
         Self {
             test: 0.2,
+            by: SplitBy::Similarity,
             seed: DEFAULT_SEED,
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Likeness {
-    pub similarity: f64,
+struct Likeness {
+    similarity: f64,
 }
 
 impl Default for Likeness {
@@ -138,6 +140,7 @@ pub mod functions {
     /// grade, and molecules of similarity 0.8 or more, or of one `group`, stay on one side.
     ///
     /// - `test` (0.2): the share that is held out
+    /// - `by` ("similarity"): "scaffold" also keeps molecules with the same rings and linkers on one side
     /// - `seed` (0): the seed of the split
     ///
     /// ```rhai,data
@@ -146,8 +149,8 @@ pub mod functions {
     #[rhai_fn(return_raw)]
     pub fn split(call: NativeCallContext, data: Dataset, options: Map) -> Outcome<Dataset> {
         let context = Runtime::of(&call);
-        let SplitOptions { test, seed } = Options::only(options, &context)?;
-        data.split(test, seed, &context.job).or_throw()
+        let SplitOptions { test, by, seed } = Options::only(options, &context)?;
+        data.split(test, by, seed, &context.job).or_throw()
     }
 
     /// The molecules of a data set that are unlike all of some others, such as a model's training set.

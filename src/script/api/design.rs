@@ -52,15 +52,20 @@ fn side_by_side(
 
 #[export_module]
 pub mod functions {
-    /// A Table of molecules, a few named edits away, that best meet a brief while the other notes
-    /// stay: smiles, edits, each goal's score, held, confidence, similarity, name. It proposes only
-    /// what the model knows the like of.
+    /// A Table of molecules that best meet a brief while the other notes stay. They are a few named edits away, or have a
+    /// fragment replaced as in a pair of known odorants. The columns are smiles, edits, each goal's score, held, confidence,
+    /// similarity, name, cas, status, difficulty (of making it, from 1 to 10), alerts and precedent (that pair). It proposes only
+    /// what the model knows the like of. `save` writes it as an HTML page with drawings.
     ///
     /// - `more` (none): the labels to raise; a number such as "strength", "tenacity", "intensity" or "potency" can be among them
     /// - `less` (none): the labels to lower
-    /// - `still` (none): the labels that must not fade; with only `avoid`, the smell as a whole is kept
+    /// - `still` (none): the labels that must not fade; alone, it asks for analogs; with only `avoid`, the smell as a whole is kept
     /// - `keep` (none): a SMARTS or a group, or an array of them, that must stay
-    /// - `avoid` (none): the same, that must be absent
+    /// - `avoid` (none): the same, that must be absent, and must not be released, as an aldehyde is by its acetal
+    /// - `precursors` (false): allow what only releases an avoided group
+    /// - `prohibited` (false): allow what the EU or IFRA prohibits
+    /// - `replacements` (true): whether to replace fragments too
+    /// - `unseen` (none): molecules from which no replacement is to be learned
     /// - `hold` (0.5): how alike the other notes must stay, from 0 to 1
     /// - `steps` (3): the most edits, up to 5
     /// - `count` (5): the most molecules to give
@@ -76,8 +81,11 @@ pub mod functions {
         let context = Runtime::of(&call);
         let mut options = Options::new(options, &context);
         let (brief, given): (DesignOptions, _) = (options.take()?, model::given(&mut options)?);
-        let dilution = model::dilution(&mut options)?;
+        let (dilution, unseen) = (model::dilution(&mut options)?, options.take_value("unseen"));
         options.finish()?;
+        let unseen = unseen.map_or(Ok(Vec::new()), |given| {
+            arguments::one_or_more(&given, &context.job)
+        })?;
         let molecule = arguments::molecule(&molecule)?;
         let model = chosen(
             given,
@@ -85,23 +93,24 @@ pub mod functions {
             &context,
         )?;
         model::diluted(model, dilution.as_ref(), &context)?.with(&call, |model| {
-            let design = Design::search(model, &molecule, &brief, &context.job).or_throw()?;
+            let design = Design::search(model, &molecule, &brief, &unseen, &context).or_throw()?;
             Ok(Listing::Design(design).into())
         })
     }
 
     /// A Table of the molecules of a library that are predicted to smell most like one: smiles, name,
-    /// likeness, similarity (of structure), notes, warning.
+    /// likeness, similarity (of structure), notes, warning, cas, status, difficulty, alerts.
     ///
     /// - `library` (every known odorant): a file, a Table, an array, or a data set or its name
     /// - `by` ("profile"): or "embedding"
     /// - `keep` (none): a SMARTS or a group, or an array of them, that each must have
-    /// - `avoid` (none): the same, that each must lack
+    /// - `avoid` (none): the same, that each must lack, and must not release
+    /// - `precursors`, `prohibited` (false): as for `design`
     /// - `count` (10): the most to give
     /// - `model` ("scent"): a model, or its name or path
     ///
     /// ```rhai
-    /// smells_like("Lilial", #{ avoid: ["aldehyde", "acetal", "imine"], count: 3 })
+    /// smells_like("Lilial", #{ avoid: "aldehyde", count: 3 })
     /// ```
     #[rhai_fn(return_raw)]
     pub fn smells_like(
@@ -121,8 +130,7 @@ pub mod functions {
             |given| arguments::library(&given, &context),
         )?;
         model.with(&call, |model| {
-            let alikes =
-                Alikes::find(model, &molecule, &library, &wanted, &context.job).or_throw()?;
+            let alikes = Alikes::find(model, &molecule, &library, &wanted, &context).or_throw()?;
             Ok(Listing::Alikes(alikes).into())
         })
     }

@@ -167,7 +167,8 @@ pub mod functions {
     /// - `steps` (1): the most edits in one neighbor, 1 or 2
     /// - `library` (none): a file, a Table, an array or a data set, whose molecules to take instead
     /// - `keep` (none): a SMARTS or a group, or an array of them, that must stay
-    /// - `avoid` (none): the same, that must be absent
+    /// - `avoid` (none): the same, that must be absent, and must not be released, as an aldehyde is by its acetal
+    /// - `precursors` (false): allow what only releases an avoided group
     /// - `samples` (20000): the number of mutants to draw, up to a million; many repeat
     /// - `distinct` (all): the most distinct mutants to examine, of which some prove implausible; those
     ///   drawn often are preferred
@@ -221,6 +222,7 @@ pub mod functions {
     /// - `count` (3): the most to give in each direction, up to 100
     /// - `direction` ("either"): "up", "down", "stronger" or "weaker"; a stronger molecule has a lower threshold
     /// - `by` (a clear change): the least change of a grade or an amount; for a threshold, 1 is ten times
+    /// - `prohibited` (false): whether to give molecules that the EU or IFRA prohibits too
     /// - `space` (sampled): molecules already made, to search instead
     ///
     /// ```rhai
@@ -242,11 +244,14 @@ pub mod functions {
             .any(|name| options.has(name));
         let Edits { edits } = options.take()?;
         model.with(&call, |model| {
+            let (neighbors, space) =
+                neighborhood(&arguments::molecule(&molecule)?, options, &context)?;
+            model.expect(space.as_ref().map_or(&[], Space::neighbors));
             let question = question(model, &molecule, &label, job)?;
-            let (neighbors, space) = neighborhood(question.molecule(), options, &context)?;
             let edits =
                 edits.unwrap_or(usual || neighbors.method == Method::Edits && space.is_none());
             let search = Search {
+                regulations: context.regulations(),
                 edits,
                 space: space.as_ref(),
                 neighbors: &neighbors,
@@ -260,7 +265,7 @@ pub mod functions {
     /// that significantly move them as `.findings`. It takes the options of `neighbors`, and:
     ///
     /// - `features` ("groups"): the vocabulary; or "maccs" or "ecfp"
-    /// - `method` ("stoned"): "paper" is the published sampling, features and fit
+    /// - `method` ("stoned"): "paper" is the published sampling, features and fit, whose t-statistics are exmol's
     /// - `space` (sampled): molecules already made, to fit to instead
     ///
     /// ```rhai
@@ -278,8 +283,9 @@ pub mod functions {
         let (job, mut options) = (&context.job, Options::new(options, &context));
         let fitting = surrogate_options(&mut options)?;
         model.with(&call, |model| {
+            let space = space(&arguments::molecule(&molecule)?, options, &context)?;
+            model.expect(space.neighbors());
             let question = question(model, &molecule, &label, job)?;
-            let space = space(question.molecule(), options, &context)?;
             Lime::fit(model, question, &space, fitting, job).or_throw()
         })
     }

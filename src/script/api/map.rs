@@ -18,6 +18,7 @@ use sillage_report::views;
 use sillage_report::views::map::Colouring;
 
 use super::arguments;
+use super::plot::labelled;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
 use crate::script::types::kind;
@@ -208,12 +209,10 @@ fn plot(
     call: &NativeCallContext,
     map: &OdorMap,
     usual: Option<Colouring>,
-    options: Map,
+    options: &mut Options,
 ) -> Outcome<Picture> {
     let context = Runtime::of(call);
-    let mut options = Options::new(options, &context);
     let [by, behind, mark] = ["by", "behind", "mark"].map(|name| options.take_value(name));
-    options.finish()?;
     let by = arguments::label(&by.unwrap_or_default())?
         .map(|by| classes(&map.mapped, &by, &context))
         .transpose()?;
@@ -303,7 +302,7 @@ pub mod functions {
     /// ```
     #[rhai_fn(name = "plot", return_raw)]
     pub fn plot_map(call: NativeCallContext, map: OdorMap, options: Map) -> Outcome<Picture> {
-        plot(&call, &map, None, options)
+        labelled(&call, options, |options| plot(&call, &map, None, options))
     }
 
     #[rhai_fn(name = "plot", return_raw)]
@@ -312,12 +311,14 @@ pub mod functions {
         clusters: Clustering,
         options: Map,
     ) -> Outcome<Picture> {
-        plot(
-            &call,
-            &clusters.map,
-            Some(views::map::colouring(&clusters)),
-            options,
-        )
+        labelled(&call, options, |options| {
+            plot(
+                &call,
+                &clusters.map,
+                Some(views::map::colouring(&clusters)),
+                options,
+            )
+        })
     }
 
     /// Clusters the coordinates of an OdorMap, or the first ten principal components of some molecules.

@@ -23,7 +23,9 @@ mod molecule;
 mod output;
 mod picture;
 
+mod plot;
 mod pubchem;
+mod reshape;
 mod scent;
 mod shap;
 mod table;
@@ -50,12 +52,17 @@ pub(super) fn topics() -> Vec<(&'static str, Module)> {
         ("Scents", exported_module!(scent::functions)),
         ("Words", exported_module!(text::functions)),
         ("Pictures", exported_module!(picture::functions)),
+        ("Plots of tables", exported_module!(plot::functions)),
         ("Maps", exported_module!(map::functions)),
         ("Data", exported_module!(data::functions)),
         ("Files", exported_module!(files::functions)),
         ("Curation", exported_module!(curation::functions)),
         ("PubChem", exported_module!(pubchem::functions)),
         ("Tables", exported_module!(table::functions)),
+        (
+            "Reshaping and joining tables",
+            exported_module!(reshape::functions),
+        ),
         ("Numbers", exported_module!(math::functions)),
         ("Documents", exported_module!(document::functions)),
         ("Output", exported_module!(output::functions)),

@@ -1,6 +1,7 @@
 //! Models as values of the language.
 
 use itertools::Itertools;
+use ndarray::aview1;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr, Map};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use sillage_base::Job;
 use sillage_chem::Molecule;
 use sillage_core::Context;
 use sillage_core::data::Level;
-use sillage_core::model::{self, Output, Panel, bundled};
+use sillage_core::model::{self, OwnKind, OwnOptions, Panel, Program, bundled};
 use sillage_core::verbs::Smell;
 
 use super::arguments;
@@ -19,17 +20,32 @@ use crate::script::values::{AnyModel, ToScript, many};
 use crate::script::{OrThrow, Outcome, export, fail};
 
 #[derive(Serialize, Deserialize)]
-struct ClosureOptions {
+struct Naming {
     label: String,
-    threshold: f64,
 }
 
-impl Default for ClosureOptions {
+impl Default for Naming {
     fn default() -> Self {
         Self {
             label: "score".to_owned(),
-            threshold: 0.5,
         }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct CommandLine {
+    command: Vec<String>,
+    labels: Vec<String>,
+}
+
+fn own_options(options: &mut Options) -> Outcome<OwnOptions> {
+    match options.take()? {
+        OwnOptions {
+            kind: Some(OwnKind::Number),
+            threshold: Some(_),
+            ..
+        } => fail("a model of the kind \"number\" has no threshold; one of the kind \"label\" has"),
+        own => Ok(own),
     }
 }
 
@@ -148,7 +164,9 @@ pub mod functions {
 
     /// A closure from a molecule to a number is a model too, and every explainer works on it.
     ///
+    /// - `kind` ("label"): "label" is any score with a threshold, "probability" one from 0 to 1, and "number" an amount
     /// - `threshold` (0.5): the score from which a molecule has the label
+    /// - `unit` (none): the unit of an amount; one that starts with "log10 " is shown as the amount itself
     /// - `label` ("score"): the name of its output
     ///
     /// ```rhai
@@ -161,10 +179,51 @@ pub mod functions {
         closure: FnPtr,
         options: Map,
     ) -> Outcome<AnyModel> {
-        let ClosureOptions { label, threshold } = Options::only(options, &Runtime::of(&call))?;
-        Ok(AnyModel::Closure(
-            closure,
-            [Output::number(&label, threshold)].into(),
+        let context = Runtime::of(&call);
+        let mut options = Options::new(options, &context);
+        let (Naming { label }, mut own) = (options.take()?, own_options(&mut options)?);
+        options.finish()?;
+        let kind = *own.kind.get_or_insert(if own.unit.is_some() {
+            OwnKind::Number
+        } else {
+            OwnKind::Label
+        });
+        let model = |probed: &[f64]| {
+            AnyModel::Closure(closure.clone(), [own.output(&label, aview1(probed))].into())
+        };
+        if kind == OwnKind::Label {
+            return Ok(model(&[]));
+        }
+        let probed = model(&[]).with(&call, |model| {
+            model.score(&OwnOptions::probes(), &context.job).or_throw()
+        })?;
+        Ok(model(&probed.column(0).to_vec()))
+    }
+
+    /// Any program is a model, and every explainer works on it. It gets one SMILES a line on its standard input, and writes
+    /// CSV: a header of labels, and then a row of scores for each molecule. It runs once now, on some well-known odorants, and
+    /// then once for each batch of molecules.
+    ///
+    /// - `command` (none): the program and its arguments, as an array; no shell reads them
+    /// - `kind` (found): "probability" is a score from 0 to 1, "number" an amount, and "label" any score with a threshold
+    /// - `labels` (found): its header; with this and a `kind` other than "number", the first run is not needed
+    /// - `threshold` (0.5): the score from which a molecule has a label
+    /// - `unit` (none): the unit of an amount; one that starts with "log10 " is shown as the amount itself
+    ///
+    /// ```rhai
+    /// let long = model(#{ command: ["awk", "BEGIN { print \"characters\" } { print length($0) }"], kind: "number" });
+    /// long.counterfactuals("citral", #{ by: 3, direction: "up" })
+    /// ```
+    #[rhai_fn(name = "model", return_raw)]
+    pub fn from_command(call: NativeCallContext, settings: Map) -> Outcome<AnyModel> {
+        let context = Runtime::of(&call);
+        let mut options = Options::new(settings, &context);
+        let (CommandLine { command, labels }, own) = (options.take()?, own_options(&mut options)?);
+        options.finish()?;
+        Ok(AnyModel::Program(
+            Program::open(command, labels, &own, &context.job)
+                .or_throw()?
+                .into(),
         ))
     }
 

@@ -1,4 +1,4 @@
-//! Drawings and plots.
+//! Drawings, and the plots of results.
 
 use itertools::Itertools;
 use rhai::Map;
@@ -7,125 +7,24 @@ use serde::{Deserialize, Serialize};
 use sillage_core::explain::{Attribution, Importance, Lime, Scent};
 use sillage_core::formula::{BlendSmell, Drydown};
 use sillage_core::model::Evaluation;
-use sillage_core::table::Cell;
+
 use sillage_core::verbs::{Potency, Smell};
 use sillage_learn::OutOfRange;
 use sillage_learn::tune::Study;
-use sillage_report::picture::{Drawing, MAX_DRAWINGS, Picture, Plot, Series};
+use sillage_report::picture::{Drawing, MAX_DRAWINGS, Picture};
 use sillage_report::views::{self, illustrate};
 
 use super::arguments;
+use super::plot::labelled;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
 use crate::script::types::kind;
 use crate::script::values::{AnyModel, AnyTable, Listing};
 use crate::script::{OrThrow, Outcome, export, fail};
 
-/// The most classes that one plot tells apart.
-const MAX_CLASSES: usize = 20;
-/// The length of an axis must be finite too.
-const MAX_NUMBER: f64 = 1e300;
-
 #[derive(Default, Serialize, Deserialize)]
 struct Captions {
     caption: Vec<String>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Classes {
-    by: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Bins {
-    bins: usize,
-}
-
-impl Default for Bins {
-    fn default() -> Self {
-        Self { bins: 15 }
-    }
-}
-
-/// The rows that have a number in each of `columns`, by their class.
-fn classes<const N: usize>(
-    rows: &Dynamic,
-    columns: [&str; N],
-    by: Option<&str>,
-    call: &NativeCallContext,
-) -> Outcome<Vec<(String, Vec<[f64; N]>)>> {
-    let table = export::table(rows)?;
-    let table = by
-        .map_or(Ok(table.clone()), |by| table.sorted(by, false))
-        .or_throw()?;
-    let places: Vec<usize> = columns
-        .into_iter()
-        .chain(by)
-        .map(|name| table.position(name))
-        .try_collect()
-        .or_throw()?;
-    let point = |row: &Vec<Cell>| {
-        let numbers = places[..N]
-            .iter()
-            .map(|&place| row[place].as_number().filter(|number| number.is_finite()));
-        Some((
-            places
-                .get(N)
-                .map(|&place| row[place].to_string())
-                .unwrap_or_default(),
-            numbers.flatten().collect_array()?,
-        ))
-    };
-    let points = table
-        .rows()
-        .iter()
-        .filter_map(point)
-        .chunk_by(|point| point.0.clone());
-    let classes = points
-        .into_iter()
-        .map(|(class, points)| (class, points.map(|point| point.1).collect()))
-        .collect_vec();
-    if classes.is_empty() {
-        return fail(format!(
-            "no row has a number in {}",
-            columns.join(" and in ")
-        ));
-    }
-    let numbers = classes
-        .iter()
-        .flat_map(|class: &(String, Vec<[f64; N]>)| class.1.as_flattened());
-    if numbers.clone().any(|number| number.abs() > MAX_NUMBER) {
-        return fail(format!("a plot takes numbers up to {MAX_NUMBER:e}"));
-    }
-    let (plotted, all) = (numbers.count() / N, table.rows().len());
-    if plotted < all {
-        Runtime::of(call).job.warn(&format!(
-            "{} of {all} rows lack a number, and are not plotted",
-            all - plotted
-        ));
-    }
-    OutOfRange::check_count("the number of classes", classes.len(), 1, MAX_CLASSES).or_throw()?;
-    Ok(classes)
-}
-
-/// A class, and its numbers.
-type Distribution = (String, Vec<f64>);
-
-/// The end of a title, and the numbers of a column in each class.
-fn distributions(
-    call: &NativeCallContext,
-    table: &Dynamic,
-    column: &str,
-    options: Map,
-) -> Outcome<(String, Vec<Distribution>)> {
-    let Classes { by } = Options::only(options, &Runtime::of(call))?;
-    let classes = classes(table, [column], by.as_deref(), call)?
-        .into_iter()
-        .map(|(name, values)| (name, values.into_flattened()));
-    Ok((
-        by.map(|by| format!(", by {by}")).unwrap_or_default(),
-        classes.collect(),
-    ))
 }
 
 /// A Potency, an array of them, or the Table that `potency` gives.
@@ -161,6 +60,7 @@ fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
     let listed = || match &*AnyTable::listing(value)? {
         Listing::Counterfactuals(found) => Some(Ok(illustrate::counterfactuals(found))),
         Listing::Design(design) => Some(Ok(illustrate::design(design))),
+        Listing::Alikes(alikes) => Some(Ok(illustrate::alikes(alikes))),
         _ => None,
     };
     let families = || {
@@ -174,6 +74,52 @@ fn of_result(value: &Dynamic) -> Option<Outcome<Picture>> {
         })
     };
     lime().or_else(shares).or_else(listed).or_else(families)
+}
+
+fn plot_of(result: Dynamic) -> Outcome<Picture> {
+    fn of<T: Clone + Send + Sync + 'static, P>(
+        result: &Dynamic,
+        plot: impl Fn(&T) -> P,
+    ) -> Option<P> {
+        result.read_lock::<T>().map(|value| plot(&value))
+    }
+    if let Some(all) = potencies(&result) {
+        OutOfRange::check_count(
+            "the number of curves in a plot",
+            all.len(),
+            1,
+            views::potency::MAX_CURVES,
+        )
+        .or_throw()?;
+        return Ok(views::potency::plot(&all));
+    }
+    let or = |advice: &'static str| {
+        move |picture: Option<Picture>| picture.map_or_else(|| fail(advice), Ok)
+    };
+    let confusion = of::<Evaluation, _>(&result, illustrate::confusion);
+    let curves = of::<AnyModel, _>(&result, |model| illustrate::training(model.trained()?));
+    (of::<Smell, _>(&result, |smell| illustrate::profile(&smell.prediction)))
+            .or_else(|| of::<BlendSmell, _>(&result, views::formula::smell_plot))
+        .or_else(|| of::<Drydown, _>(&result, views::formula::drydown_plot))
+        .or_else(|| of::<Lime, _>(&result, illustrate::findings))
+            .or_else(|| of::<Study, _>(&result, views::study::plot))
+            .or_else(|| of::<Scent, _>(&result, illustrate::scent))
+            .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))
+            .or_else(|| of::<Importance, _>(&result, illustrate::importance))
+            .or_else(|| match &*AnyTable::listing(&result)? { Listing::Comparison(comparison) => Some(views::design::plot(comparison)), _ => None })
+            .map(Ok)
+            .or(confusion.map(or(
+                "this evaluation has no confusion matrix. For labels, plot what `cross_validate` or `evaluate` gives; for a number, `scatter` its predictions()",
+            )))
+            .or(curves.map(or(
+                "only nets have training curves, and a model file does not keep them",
+            )))
+            .unwrap_or_else(|| {
+                fail(format!(
+                    "a {} has no plot; for rows there are scatter, bars, histogram and boxplot",
+                    kind(&result)
+                ))
+            })
 }
 
 #[export_module]
@@ -237,54 +183,16 @@ pub mod functions {
     /// Evaluation's confusion matrix; or the
     /// training curves of a Model whose nets were just trained.
     ///
+    /// - `title` (its own): the title
+    /// - `x_label` (its own): the label of the axis that runs across
+    /// - `y_label` (its own): the label of the axis that runs up
+    ///
     /// ```rhai
-    /// plot(smell("linalool"))
+    /// plot(smell("linalool"), #{ title: "Linalool", x_label: "probability" })
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn plot(result: Dynamic) -> Outcome<Picture> {
-        fn of<T: Clone + Send + Sync + 'static, P>(
-            result: &Dynamic,
-            plot: impl Fn(&T) -> P,
-        ) -> Option<P> {
-            result.read_lock::<T>().map(|value| plot(&value))
-        }
-        if let Some(all) = potencies(&result) {
-            OutOfRange::check_count(
-                "the number of curves in a plot",
-                all.len(),
-                1,
-                views::potency::MAX_CURVES,
-            )
-            .or_throw()?;
-            return Ok(views::potency::plot(&all));
-        }
-        let or = |advice: &'static str| {
-            move |picture: Option<Picture>| picture.map_or_else(|| fail(advice), Ok)
-        };
-        let confusion = of::<Evaluation, _>(&result, illustrate::confusion);
-        let curves = of::<AnyModel, _>(&result, |model| illustrate::training(model.trained()?));
-        (of::<Smell, _>(&result, |smell| illustrate::profile(&smell.prediction)))
-            .or_else(|| of::<BlendSmell, _>(&result, views::formula::smell_plot))
-        .or_else(|| of::<Drydown, _>(&result, views::formula::drydown_plot))
-        .or_else(|| of::<Lime, _>(&result, illustrate::findings))
-            .or_else(|| of::<Study, _>(&result, views::study::plot))
-            .or_else(|| of::<Scent, _>(&result, illustrate::scent))
-            .or_else(|| of::<Attribution, _>(&result, illustrate::waterfall))
-            .or_else(|| of::<Importance, _>(&result, illustrate::importance))
-            .or_else(|| match &*AnyTable::listing(&result)? { Listing::Comparison(comparison) => Some(views::design::plot(comparison)), _ => None })
-            .map(Ok)
-            .or(confusion.map(or(
-                "this evaluation has no confusion matrix. For labels, plot what `cross_validate` or `evaluate` gives; for a number, `scatter` its predictions()",
-            )))
-            .or(curves.map(or(
-                "only nets have training curves, and a model file does not keep them",
-            )))
-            .unwrap_or_else(|| {
-                fail(format!(
-                    "a {} has no plot; for rows there are scatter, histogram and boxplot",
-                    kind(&result)
-                ))
-            })
+    pub fn plot(call: NativeCallContext, result: Dynamic, options: Map) -> Outcome<Picture> {
+        labelled(&call, options, |_| plot_of(result))
     }
 
     /// The same Picture under another title.
@@ -305,102 +213,5 @@ pub mod functions {
     #[rhai_fn(return_raw)]
     pub fn roc(evaluation: Evaluation, label: Dynamic) -> Outcome<Picture> {
         illustrate::roc(&evaluation, arguments::label(&label)?.as_deref()).or_throw()
-    }
-
-    /// A plot of one column against another. Rows that lack a number are left out.
-    ///
-    /// - `by` (none): the column that gives each row's class
-    ///
-    /// ```rhai
-    /// let scores = model("scent").predict(odorants().head(60));
-    /// scores.add_column("ester", |row| row.has("ester")).scatter("fruity", "green", #{ by: "ester" })
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn scatter(
-        call: NativeCallContext,
-        table: Dynamic,
-        x: &str,
-        y: &str,
-        options: Map,
-    ) -> Outcome<Picture> {
-        let Classes { by } = Options::only(options, &Runtime::of(&call))?;
-        let series = classes(&table, [x, y], by.as_deref(), &call)?.into_iter();
-        let series =
-            series.map(|(name, points)| Series::new(name, points.into_iter().map(Into::into)));
-        let title = by.map(|by| format!("By {by}")).unwrap_or_default();
-        Ok(Picture::of_plot(
-            title,
-            Plot::Points {
-                axes: [x, y].map(str::to_owned),
-                series: series.collect(),
-                joined: false,
-            },
-        ))
-    }
-
-    /// A plot of how the numbers in a column are distributed.
-    ///
-    /// - `bins` (15): about the most ranges; their ends are round numbers
-    ///
-    /// ```rhai
-    /// odorants().add_column("weight", |row| row.smiles.weight).histogram("weight")
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn histogram(
-        call: NativeCallContext,
-        table: Dynamic,
-        column: &str,
-        options: Map,
-    ) -> Outcome<Picture> {
-        let Bins { bins } = Options::only(options, &Runtime::of(&call))?;
-        OutOfRange::check_count("bins", bins, 1, 200).or_throw()?;
-        let values = classes(&table, [column], None, &call)?.remove(0).1;
-        Ok(Picture::of_plot(
-            format!("The number of rows by {column}"),
-            Plot::histogram(values.as_flattened(), bins),
-        ))
-    }
-
-    /// A plot of the range, the quartiles and the median of a column.
-    ///
-    /// - `by` (none): the column that gives each row's class
-    ///
-    /// ```rhai
-    /// let scores = model("strength").predict(odorants().head(80));
-    /// scores.add_column("ring", |row| row.has("[R]")).boxplot("strength", #{ by: "ring" })
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn boxplot(
-        call: NativeCallContext,
-        table: Dynamic,
-        column: &str,
-        options: Map,
-    ) -> Outcome<Picture> {
-        let (by, classes) = distributions(&call, &table, column, options)?;
-        Ok(Picture::of_plot(
-            format!("The range, quartiles and median of {column}{by}"),
-            Plot::boxes(classes),
-        ))
-    }
-
-    /// A plot of the density of a column, with its quartiles and its median. Each violin has the same area.
-    ///
-    /// - `by` (none): the column that gives each row's class
-    ///
-    /// ```rhai
-    /// odorants().add_column("weight", |row| row.smiles.weight).violins("weight")
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn violins(
-        call: NativeCallContext,
-        table: Dynamic,
-        column: &str,
-        options: Map,
-    ) -> Outcome<Picture> {
-        let (by, classes) = distributions(&call, &table, column, options)?;
-        Ok(Picture::of_plot(
-            format!("The density and median of {column}{by}"),
-            Plot::violins(classes),
-        ))
     }
 }

@@ -7,8 +7,10 @@ use rhai::plugin::*;
 use rhai::{Array, Engine, FnPtr, INT, Map};
 use serde::{Deserialize, Serialize};
 use sillage_base::english::counted;
-use sillage_core::identity::resolve;
-use sillage_core::table::{Cell, Table, free_name};
+use sillage_base::random;
+use sillage_learn::OutOfRange;
+
+use sillage_core::table::{Table, free_name};
 
 use super::arguments;
 use crate::script::options::Options;
@@ -30,15 +32,9 @@ struct SortOptions {
     descending: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct JoinOptions {
-    keep: bool,
-}
-
-impl Default for JoinOptions {
-    fn default() -> Self {
-        Self { keep: true }
-    }
+#[derive(Default, Serialize, Deserialize)]
+struct Seed {
+    seed: u64,
 }
 
 #[export_module]
@@ -105,6 +101,56 @@ pub mod functions {
         Ok(table.take(&(0..count).collect_vec()))
     }
 
+    /// The rows of a table from `start` up to, but without, `end`. They are counted from 0, or from the end if negative.
+    ///
+    /// ```rhai
+    /// odorants().slice(10, 13)
+    /// ```
+    pub fn slice(table: AnyTable, start: INT, end: INT) -> AnyTable {
+        let length = table.rows().len() as INT;
+        let [start, end] = [start, end]
+            .map(|place| if place < 0 { place + length } else { place }.clamp(0, length) as usize);
+        table.take(&(start..end).collect_vec())
+    }
+
+    #[rhai_fn(name = "slice")]
+    pub fn slice_to_end(table: AnyTable, start: INT) -> AnyTable {
+        slice(table, start, INT::MAX)
+    }
+
+    /// So many rows of a table, drawn at random, and none twice.
+    ///
+    /// - `seed` (0): the seed of the draw
+    ///
+    /// ```rhai
+    /// odorants().sample(3, #{ seed: 7 })
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn sample(
+        call: NativeCallContext,
+        table: AnyTable,
+        count: Dynamic,
+        options: Map,
+    ) -> Outcome<AnyTable> {
+        let (Seed { seed }, count) = (
+            Options::only(options, &Runtime::of(&call))?,
+            arguments::count(&count)?,
+        );
+        OutOfRange::check_count("the size of the sample", count, 0, table.rows().len())
+            .or_throw()?;
+        Ok(table.take(&random::sample(table.rows().len(), count, seed)))
+    }
+
+    /// A row for each column of a table: how many of its cells are filled, empty, distinct and numbers, and the mean, the
+    /// standard deviation, the quartiles and the range of those numbers.
+    ///
+    /// ```rhai
+    /// model("strength").predict(odorants()).describe()
+    /// ```
+    pub fn describe(table: AnyTable) -> AnyTable {
+        table.describe().into()
+    }
+
     /// The named columns of a table, in that order.
     ///
     /// ```rhai
@@ -163,7 +209,7 @@ pub mod functions {
         Ok(table.take(&kept))
     }
 
-    /// The table with a column of what a closure makes of each row.
+    /// The table with a column of what a closure makes of each row, or of the items of an array.
     ///
     /// ```rhai
     /// odorants().head(3).add_column("weight", |row| row.smiles.weight).select(["name", "weight"])
@@ -176,6 +222,18 @@ pub mod functions {
         make: FnPtr,
     ) -> Outcome<AnyTable> {
         let cells = map(call, table.clone(), make)?;
+        add_array(table, name, cells)
+    }
+
+    #[rhai_fn(name = "add_column", return_raw)]
+    pub fn add_array(table: AnyTable, name: &str, cells: Array) -> Outcome<AnyTable> {
+        if cells.len() != table.rows().len() {
+            return fail(format!(
+                "the array has {}, and the table {}",
+                counted(cells.len(), "item"),
+                counted(table.rows().len(), "row")
+            ));
+        }
         let wider = table.with_column(name, cells.iter().map(export::cell).try_collect()?);
         Ok(table.with_columns(wider))
     }
@@ -218,37 +276,6 @@ pub mod functions {
             groups.map(|(value, rows)| [value, rows.rows().len().into()]),
         )
         .into())
-    }
-
-    /// Each row of a table beside the rows of another that have the same value in a column. A `smiles`
-    /// column matches by molecule, however each is spelled.
-    ///
-    /// - `keep` (true): whether a row without a match stays, with empty cells
-    ///
-    /// ```rhai
-    /// table([#{ smiles: "OCC", price: 3 }]).join(odorants(), "smiles")
-    /// ```
-    #[rhai_fn(return_raw)]
-    pub fn join(
-        call: NativeCallContext,
-        table: AnyTable,
-        other: AnyTable,
-        column: &str,
-        options: Map,
-    ) -> Outcome<AnyTable> {
-        let context = Runtime::of(&call);
-        let JoinOptions { keep } = Options::only(options, &context)?;
-        let key = |cell: &Cell| match cell.value() {
-            Cell::Text(text) if column.eq_ignore_ascii_case("smiles") => {
-                resolve(text).map_or_else(|_| text.clone(), |molecule| molecule.to_string())
-            }
-            Cell::Number(number) => number.to_string(),
-            other => other.to_string(),
-        };
-        table
-            .join(&other, column, keep, key, &context.job)
-            .map(Into::into)
-            .or_throw()
     }
 
     /// An array of what a closure makes of each row of a table.

@@ -198,6 +198,7 @@ pub mod functions {
     /// - `seed` (0): the seed of the learners and the folds
     /// - `folds` (the data set's own, or 5): the number of folds to make
     /// - `similarity` (0.8): molecules this similar share a fold; 0.5 keeps close analogs together too, and 1 only stereoisomers
+    /// - `by` ("similarity"): "scaffold" also keeps molecules with the same rings and linkers in one fold
     /// - `landmarks` (1000): the most training molecules that a Gaussian process compares a new one with
     /// - `l2` (30; boosting 1): for "linear", "logistic" and "boosting", the penalty on squared weights
     /// - `trees` (200; boosting 300): the number of trees
@@ -226,23 +227,14 @@ pub mod functions {
         let mut options = Options::new(options, &context);
         let data = super::super::data::read(&data, &mut options, &context)?;
         let recipe = recipe(&mut options, &data, &context)?;
-        let similarity = options.take::<super::super::data::Likeness>()?.similarity;
-        let folds = options
-            .take_value("folds")
-            .map(|folds| super::super::arguments::count(&folds))
-            .transpose()?;
+        let folding: FoldOptions = options.take()?;
+        if folding.repeats != 1 {
+            return fail("`repeats` is an option of `cross_validate`");
+        }
         options.finish()?;
         Ok(AnyModel::Trained(
             recipe
-                .train(
-                    &data,
-                    FoldOptions {
-                        folds,
-                        repeats: 1,
-                        similarity,
-                    },
-                    &context.job,
-                )
+                .train(&data, folding, &context.job)
                 .or_throw()?
                 .into(),
         ))

@@ -59,6 +59,11 @@ impl Value for Evaluation {
                 |e: &Self| e.figures.figure("mse"),
             ),
             field(
+                "rmse",
+                "the root of that, in the unit of an amount",
+                |e: &Self| e.figures.figure("rmse"),
+            ),
+            field(
                 "r2",
                 "the share of an amount's variance that is explained",
                 |e: &Self| e.figures.figure("r2"),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rhai::FnPtr;
 use serde_json::json;
-use sillage_core::model::{Evaluation, Model, Output, Panel, Trained};
-use sillage_report::{Block, View, number};
+use sillage_core::model::{Evaluation, Model, Output, Panel, Program, Scale, Trained};
+use sillage_core::table::{Cell, Table};
+use sillage_report::{Block, View};
 
 use super::prediction::by_label;
 use super::value::{Field, Value, field};
@@ -20,6 +21,7 @@ pub enum AnyModel {
     Trained(Arc<Trained>),
     Panel(Arc<Panel>),
     Closure(FnPtr, Arc<[Output; 1]>),
+    Program(Arc<Program>),
 }
 
 impl From<Panel> for AnyModel {
@@ -39,12 +41,12 @@ impl AnyModel {
         }
     }
 
-    /// Its trained models; nothing for a closure.
+    /// Its trained models; nothing for a closure or a program.
     pub fn panel(&self) -> Option<Panel> {
         match self {
             Self::Trained(model) => Panel::new(vec![model.clone()]).ok(),
             Self::Panel(panel) => Some((**panel).clone()),
-            Self::Closure(..) => None,
+            Self::Closure(..) | Self::Program(_) => None,
         }
     }
 
@@ -53,6 +55,7 @@ impl AnyModel {
             Self::Trained(model) => model.outputs(),
             Self::Panel(panel) => panel.outputs(),
             Self::Closure(_, outputs) => &**outputs,
+            Self::Program(program) => program.outputs(),
         }
     }
 }
@@ -66,15 +69,36 @@ impl View for AnyModel {
                 .iter()
                 .flat_map(|model| model.blocks())
                 .collect(),
-            Self::Closure(_, outputs) => vec![
-                Block::Heading("Model from a closure".to_owned()),
-                Block::fields([
-                    ("label", outputs[0].label.clone()),
-                    ("threshold", number(outputs[0].threshold)),
-                ]),
-            ],
+            Self::Closure(_, outputs) => own_blocks("a closure", &**outputs),
+            Self::Program(program) => own_blocks(
+                &format!("the command \"{}\"", program.name()),
+                program.outputs(),
+            ),
         }
     }
+}
+
+/// How a model that the user brought is shown.
+fn own_blocks(origin: &str, outputs: &[Output]) -> Vec<Block> {
+    let row = |output: &Output| -> [Cell; 3] {
+        let kind = match output.scale {
+            Scale::Probability => "probability",
+            Scale::Number => "label",
+            Scale::Grade | Scale::Amount => "number",
+        };
+        [
+            output.label.as_str().into(),
+            kind.into(),
+            output.is_yes_or_no().then_some(output.threshold).into(),
+        ]
+    };
+    vec![
+        Block::Heading(format!("Model from {origin}")),
+        Block::Table(Table::new(
+            ["label", "kind", "threshold"],
+            outputs.iter().map(row),
+        )),
+    ]
 }
 
 impl Value for AnyModel {
@@ -87,6 +111,7 @@ impl Value for AnyModel {
                     Self::Trained(model) => model.name(),
                     Self::Panel(panel) => panel.name(),
                     Self::Closure(..) => CLOSURE,
+                    Self::Program(program) => program.name(),
                 }
                 .to_owned()
             }),

@@ -177,7 +177,7 @@ impl Value for Card {
 
     fn fields() -> Vec<Field<Self>> {
         fn molecule(card: &Card) -> &Molecule {
-            &card.0.prediction.molecule
+            &card.smell.prediction.molecule
         }
         vec![
             field("molecule", "the molecule", |card: &Self| {
@@ -197,6 +197,21 @@ impl Value for Card {
                 "its CAS numbers, the main one first",
                 |card: &Self| cas_of(molecule(card)),
             ),
+            field(
+                "status",
+                "\"prohibited\", \"restricted\", \"allergen\", \"known odorant\" or \"new\"",
+                |card: &Self| card.standing.status.name(),
+            ),
+            field(
+                "alerts",
+                "its motifs that may sensitize, harm or not keep",
+                |card: &Self| card.standing.alerts.clone(),
+            ),
+            field(
+                "difficulty",
+                "how hard it is to make, from 1 to 10",
+                |card: &Self| card.standing.difficulty,
+            ),
             field("formula", "its molecular formula", |card: &Self| {
                 molecule(card).graph().formula()
             }),
@@ -204,16 +219,16 @@ impl Value for Card {
                 molecule(card).weight()
             }),
             field("recorded", RECORDED, |card: &Self| {
-                known::recorded(&card.0.recorded())
+                known::recorded(&card.smell.recorded())
             }),
             field("predicted", "what `smell` gives for it", |card: &Self| {
-                card.0.clone()
+                card.smell.clone()
             }),
         ]
     }
 
     fn rows(&self) -> Option<Table> {
-        let prediction = &self.0.prediction;
+        let prediction = &self.smell.prediction;
         let row = |(output, score): (&Output, f64)| -> [Cell; 8] {
             let (fact, value) = if output.is_yes_or_no() {
                 ("notes", output.label.clone())
@@ -240,7 +255,7 @@ impl Value for Card {
             prediction.notes().chain(prediction.numbers()).map(row),
         );
         Some(Table::concat(&[
-            known::recorded(&self.0.recorded()),
+            known::recorded(&self.smell.recorded()),
             predicted,
         ]))
     }

@@ -85,10 +85,17 @@ impl AnyTable {
 
 impl View for AnyTable {
     fn blocks(&self) -> Vec<Block> {
-        let listing = self.listing.as_ref().filter(|_| self.is_untouched);
-        listing
-            .and_then(|listing| listing.blocks())
-            .unwrap_or_else(|| self.table.blocks())
+        let Some(whole) = self.listing.as_ref().and_then(|listing| listing.blocks()) else {
+            return self.table.blocks();
+        };
+        if self.is_untouched {
+            return whole;
+        }
+        // A shortlist keeps its drawings and its source.
+        let rest = whole
+            .into_iter()
+            .filter(|block| matches!(block, Block::InReport(_) | Block::Source(_)));
+        self.table.blocks().into_iter().chain(rest).collect()
     }
 }
 

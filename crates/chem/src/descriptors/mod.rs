@@ -130,9 +130,9 @@ pub fn of(molecule: &Molecule) -> Result<Vec<f64>, ChemError> {
     Ok(values.into_iter().map(|value| value + 0.0).collect())
 }
 
-/// Whether it has an atom whose substituents all differ, whatever its SMILES says of that.
-pub fn has_stereocentre(molecule: &Molecule) -> Result<bool, ChemError> {
-    Ok(!stereo::centres(&Structure::new(molecule)?).is_empty())
+/// The number of atoms whose substituents all differ, whatever its SMILES says of them.
+pub fn stereocentres(molecule: &Molecule) -> Result<usize, ChemError> {
+    Ok(stereo::centres(&Structure::new(molecule)?).len())
 }
 
 /// The weight, the weight without hydrogens, the monoisotopic mass and the valence electrons.

@@ -161,7 +161,9 @@ fn public(
         data = data.with_units(&numbers.iter().collect_vec());
     }
     if name == GSLF.name && alone {
-        data = data.split(GSLF_TEST_SHARE, GSLF_SEED, job)?.renamed(name);
+        data = data
+            .split(GSLF_TEST_SHARE, super::SplitBy::Similarity, GSLF_SEED, job)?
+            .renamed(name);
     }
     // Only now, so that no correction moves another molecule across the split.
     Ok(if ids.is_empty() {

@@ -7,6 +7,7 @@ mod files;
 mod labels;
 mod library;
 mod load;
+mod matching;
 pub mod odorants;
 mod own;
 pub mod pubchem;
@@ -37,8 +38,9 @@ pub use public::corrections::Structures;
 
 pub use library::Library;
 pub use load::{LoadOptions, load};
+pub use matching::Matching;
 pub use own::gather;
-pub use split::ALIKE;
+pub use split::{ALIKE, SplitBy};
 pub use targets::TargetOptions;
 
 /// A data set could not be fetched, loaded or used.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 use sillage_base::Job;
 use sillage_chem::{Fingerprint, Molecule, MorganOptions};
 use sillage_learn::OutOfRange;
@@ -17,6 +18,17 @@ pub const ALIKE: f64 = 0.8;
 /// A number that is no grade is stratified by this many ranges of equal size.
 const RANGES: usize = 5;
 const BITS: usize = 2048;
+
+/// Which molecules stay together in a split, where no `group` says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SplitBy {
+    /// Similar ones.
+    #[default]
+    Similarity,
+    /// Those with the same rings and chains between rings. Half of all odorants have no ring, and they go by similarity.
+    Scaffold,
+}
 
 /// The strength paper's fingerprint: Morgan bits of radius 3.
 struct Bits {
@@ -68,7 +80,7 @@ impl Bits {
 impl Dataset {
     /// A number for each molecule, shared by those that must stay together: those of one `group`, and a
     /// molecule without a group with those that have this `similarity` to it, or at 1 with its stereoisomers.
-    pub fn groups(&self, similarity: f64, job: &Job) -> Result<Vec<usize>, DataError> {
+    pub fn groups(&self, by: SplitBy, similarity: f64, job: &Job) -> Result<Vec<usize>, DataError> {
         let (records, molecules) = (self.records(), self.distinct_molecules());
         let places: HashMap<&Molecule, usize> = molecules.iter().zip(0..).collect();
         let named = records
@@ -86,6 +98,18 @@ impl Dataset {
         let free = (0..molecules.len())
             .filter(|place| !grouped.contains(place))
             .collect_vec();
+        if by == SplitBy::Scaffold {
+            let scaffolds = free
+                .iter()
+                .filter_map(|&place| Some((molecules[place].graph().scaffold()?, place)))
+                .sorted();
+            links.extend(
+                scaffolds
+                    .tuple_windows()
+                    .filter(|(a, b)| a.0 == b.0)
+                    .map(|(a, b)| (a.1, b.1)),
+            );
+        }
         if similarity >= 1.0 {
             // Long homologs have the same bits too, but are other molecules.
             let isomers = free
@@ -153,11 +177,11 @@ impl Dataset {
     }
 
     /// The same molecules with a new test split of about this share, and no folds.
-    pub fn split(&self, test: f64, seed: u64, job: &Job) -> Result<Self, DataError> {
+    pub fn split(&self, test: f64, by: SplitBy, seed: u64, job: &Job) -> Result<Self, DataError> {
         OutOfRange::check("test", test, 0.01, 0.9)?;
         let sides = stratify(
             self.strata().view(),
-            &self.groups(ALIKE, job)?,
+            &self.groups(by, ALIKE, job)?,
             &[1.0 - test, test],
             seed,
         );

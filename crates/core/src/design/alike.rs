@@ -1,13 +1,14 @@
 //! Smell-alikes: the molecules of a library that a model expects to smell most like one.
 
-use itertools::{Itertools, izip};
+use itertools::{Itertools, chain, izip};
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
-use sillage_base::Job;
+
 use sillage_chem::Molecule;
 use sillage_learn::OutOfRange;
 
-use super::cosine;
+use super::{Standing, cosine};
+use crate::Context;
 use crate::data::Library;
 use crate::explain::ExplainError;
 use crate::model::{self, Model, ModelError, Prediction};
@@ -39,6 +40,8 @@ pub struct AlikeOptions {
     pub constraints: Constraints,
     /// The most to give.
     pub count: usize,
+    /// Whether prohibited molecules may be among them.
+    pub prohibited: bool,
 }
 
 impl Default for AlikeOptions {
@@ -47,8 +50,22 @@ impl Default for AlikeOptions {
             by: Likeness::Profile,
             constraints: Constraints::default(),
             count: 10,
+            prohibited: false,
         }
     }
+}
+
+/// One smell-alike.
+#[derive(Clone, Debug)]
+pub struct Alike {
+    /// What the model says of it.
+    pub prediction: Prediction,
+    /// Its name in the library.
+    pub name: Option<String>,
+    /// Its cosine to the base.
+    pub likeness: f64,
+    /// How fit it is for the bench.
+    pub standing: Standing,
 }
 
 /// The smell-alikes of one molecule.
@@ -60,8 +77,10 @@ pub struct Alikes {
     pub by: Likeness,
     /// The library's name, and how many of its molecules meet the constraints.
     pub library: (String, usize),
-    /// Each with its name and its cosine to the base, the most alike first.
-    pub found: Vec<(Prediction, Option<String>, f64)>,
+    /// The most alike first.
+    pub found: Vec<Alike>,
+    /// Whether IFRA's standards were there for the statuses.
+    pub has_standards: bool,
 }
 
 impl Alikes {
@@ -71,8 +90,9 @@ impl Alikes {
         molecule: &Molecule,
         library: &Library,
         options: &AlikeOptions,
-        job: &Job,
+        context: &Context,
     ) -> Result<Self, ExplainError> {
+        let job = &context.job;
         OutOfRange::check_count("count", options.count, 1, 10_000)?;
         let (base, sieve) = (
             Prediction::of(model, molecule, job)?,
@@ -120,6 +140,9 @@ impl Alikes {
             .map(|found| (found, found.0.0.without_stereo().ok()))
             .filter(|(_, theirs)| theirs.as_ref() != Some(&outline));
         let best = distinct
+            .filter(|(found, _)| {
+                options.prohibited || !context.regulations().status(&found.0.0).is_prohibited()
+            })
             .unique_by(|(_, outline)| outline.clone())
             .take(options.count)
             .map(|(found, _)| found)
@@ -130,10 +153,17 @@ impl Alikes {
             None,
             job,
         )?;
+        let found = izip!(predictions, best).map(|(prediction, ((molecule, name), likeness))| {
+            Standing::of(molecule, context).map(|standing| Alike {
+                prediction,
+                name: name.clone(),
+                likeness: *likeness,
+                standing,
+            })
+        });
         Ok(Self {
-            found: izip!(predictions, best)
-                .map(|(prediction, ((_, name), cosine))| (prediction, name.clone(), *cosine))
-                .collect(),
+            found: found.try_collect()?,
+            has_standards: context.regulations().is_complete(),
             library: (library.name.clone(), ranked.len()),
             by: options.by,
             base,
@@ -142,8 +172,13 @@ impl Alikes {
 
     /// A row for each.
     pub fn table(&self) -> Table {
-        let row = |(prediction, name, likeness): &(Prediction, Option<String>, f64)| -> [Cell; 6] {
-            [
+        let row = |Alike {
+                       prediction,
+                       name,
+                       likeness,
+                       standing,
+                   }: &Alike| {
+            let own: [Cell; 6] = [
                 (&prediction.molecule).into(),
                 name.clone().into(),
                 (*likeness).into(),
@@ -154,17 +189,21 @@ impl Alikes {
                     .map(|(output, _)| output.label.as_str())
                     .collect(),
                 prediction.warning().into(),
-            ]
+            ];
+            chain(own, standing.cells()).collect_vec()
         };
         Table::new(
-            [
-                "smiles",
-                "name",
-                "likeness",
-                "similarity",
-                "notes",
-                "warning",
-            ],
+            chain(
+                [
+                    "smiles",
+                    "name",
+                    "likeness",
+                    "similarity",
+                    "notes",
+                    "warning",
+                ],
+                Standing::COLUMNS,
+            ),
             self.found.iter().map(row),
         )
     }

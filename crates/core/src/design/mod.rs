@@ -1,12 +1,20 @@
 //! What to make or use in a molecule's place: a search by edits toward a brief, smell-alikes, and comparisons.
 
 mod alike;
+mod bench;
+mod brief;
 mod comparison;
+mod precedents;
+mod proposal;
 mod search;
 
-pub use alike::{AlikeOptions, Alikes, Likeness};
+pub use alike::{Alike, AlikeOptions, Alikes, Likeness};
+pub use bench::{Standing, alerts, difficulty};
+pub use brief::{DesignOptions, Goal};
 pub use comparison::{Comparison, carbons};
-pub use search::{Design, DesignOptions, Goal, Proposal};
+pub(crate) use precedents::Precedents;
+pub use proposal::{Proposal, Trial};
+pub use search::{Design, Obstacle};
 
 /// The cosine between two vectors, given pair by pair; nothing if either has no length.
 fn cosine(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sillage_base::Job;
 use sillage_base::random::scatter;
-use sillage_learn::regression::{Observation, Sample};
+use sillage_learn::regression::Observation;
 
 use super::features::{Vocabulary, difference};
 use super::surrogate::{self, Preferences, Surrogate};
@@ -28,7 +28,7 @@ pub struct LimeOptions {
 pub struct Finding {
     /// The feature.
     pub feature: Feature,
-    /// What having it adds to the score; in log-odds for a probability.
+    /// What having it adds to the score; in log-odds for a probability, except in the published fit.
     pub effect: f64,
     /// The effect over its standard error.
     pub t: f64,
@@ -100,40 +100,51 @@ impl Lime {
             .iter()
             .filter_map(|&id| vocabulary.number(id))
             .collect_vec();
+        // The published fit takes the features themselves, and ours how they change.
+        let reference = if options.fit == FitMethod::Paper {
+            &[][..]
+        } else {
+            &ours
+        };
         let stage = job.stage("Finding features", neighbors.len());
         let changes = stage.map(neighbors, |neighbor| {
             let theirs = options.features.read(neighbor);
-            theirs.map(|theirs| vocabulary.numbered(&difference(&ours, &theirs)))
+            theirs.map(|theirs| vocabulary.numbered(&difference(reference, &theirs)))
         })?;
         let changes: Vec<_> = changes.into_iter().try_collect()?;
-
-        let weights = match options.fit {
-            FitMethod::Select => surrogate::steady_weights(space),
-            FitMethod::Paper => space
-                .similarities()
-                .iter()
-                .copied()
-                .map(surrogate::weight)
-                .collect(),
+        let (scale, scores) = (question.output().scale, scores.column(question.index));
+        let observation = |(cluster, (features, response, weight))| Observation {
+            features,
+            response,
+            weight,
+            cluster,
         };
-        let scale = question.output().scale;
-        let start = surrogate::linear(question.score(), scale, options.fit);
-        let observations = izip!(0.., changes, scores.column(question.index), weights)
-            .map(|(cluster, features, &score, weight)| Observation {
-                features,
-                response: surrogate::linear(score, scale, options.fit) - start,
-                weight,
-                cluster,
-            })
-            .filter(|observation| observation.weight > 0.0)
-            .collect_vec();
 
         let surrogate = match options.fit {
-            FitMethod::Paper => Surrogate::as_published(
-                &Sample::new(&observations, vocabulary.len()),
-                vocabulary.len(),
-            ),
+            FitMethod::Paper => {
+                let weights = space.similarities().iter().copied().map(surrogate::weight);
+                let base = (
+                    vocabulary.numbered(&difference(reference, &ours)),
+                    question.score(),
+                    1.0,
+                );
+                let all = izip!(changes, scores.iter().copied(), weights).chain([base]);
+                Surrogate::as_published(
+                    &all.enumerate().map(observation).collect_vec(),
+                    &vocabulary,
+                )
+            }
             FitMethod::Select => {
+                let linear = |score: f64| surrogate::linear(score, scale, options.fit);
+                let responses = scores
+                    .iter()
+                    .map(|&score| linear(score) - linear(question.score()));
+                let all = izip!(changes, responses, surrogate::steady_weights(space))
+                    .enumerate()
+                    .map(observation);
+                let observations = all
+                    .filter(|observation| observation.weight > 0.0)
+                    .collect_vec();
                 // A neighbor's half does not depend on the seed, which would only add to the noise.
                 let keys: Vec<u64> = neighbors
                     .par_iter()

@@ -42,7 +42,9 @@ use crate::neighbors::SpaceError;
 #[derive(Debug, thiserror::Error)]
 pub enum ExplainError {
     /// A change of a given size is asked of a label.
-    #[error("`by` is for a grade or an amount, and \"{0}\" is either present or not")]
+    #[error(
+        "`by` is for a grade or an amount, and \"{0}\" is either present or not; a model of your own that gives an amount needs #{{ kind: \"number\" }}"
+    )]
     ByOfLabel(String),
     /// An option is out of range.
     #[error(transparent)]
@@ -79,7 +81,7 @@ pub enum ExplainError {
     NamedTwice(String),
     /// A brief has no wish.
     #[error(
-        "the brief asks for nothing: give `more`, `less` or `avoid`, as in #{{ more: \"rose\" }}"
+        "the brief asks for nothing: give `more`, `less`, `still` or `avoid`, as in #{{ more: \"rose\" }}"
     )]
     EmptyBrief,
     /// Neighbors could not be made.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sillage_learn::regression::{Observation, Sample, Stopping, effective_count};
 use sillage_learn::significance::{fallback, p_value};
 
+use super::features::Vocabulary;
 use crate::model::Scale;
 use crate::neighbors::{Drawn, Origin, Space};
 
@@ -32,6 +33,8 @@ const LEAST_NOVELTY: f64 = 0.2;
 const PAPER_LEVEL: f64 = 0.05;
 /// The published fit's regularization.
 const PAPER_RIDGE: f64 = 1e-3;
+/// The published fit leaves out the observations that weigh less.
+const PAPER_LEAST_WEIGHT: f64 = 1e-6;
 /// The weights are flattened until they amount to this many neighbors.
 const LEAST_EFFECTIVE_NEIGHBORS: f64 = 350.0;
 
@@ -49,7 +52,7 @@ pub enum FitMethod {
     /// Choose features on half of the observations and test them on the other half, many times over.
     #[default]
     Select,
-    /// As published: all the features at once, each tested on the observations that fitted it.
+    /// As published, and as exmol does it: all the features at once, each tested on the observations that fitted it.
     Paper,
 }
 
@@ -133,14 +136,19 @@ pub(super) fn steady_weights(space: &Space) -> Vec<f64> {
 }
 
 impl Surrogate {
-    /// The published fit.
-    pub fn as_published(sample: &Sample, features: usize) -> Self {
-        let varying = (0..features as u32)
-            .filter(|&feature| sample.variance(feature) > 0.0)
-            .collect_vec();
-        let fit = sample.fit(&varying, PAPER_RIDGE);
-        let freedom = sample.count().saturating_sub(varying.len() + 1) as f64;
-        let terms = izip!(varying, &fit.coefficients, sample.classical_t(&fit))
+    /// The published fit, as exmol 3.3 makes it.
+    pub fn as_published(observations: &[Observation], vocabulary: &Vocabulary) -> Self {
+        let sample = Sample::new(
+            observations
+                .iter()
+                .filter(|row| row.weight > PAPER_LEAST_WEIGHT),
+            vocabulary.len(),
+        );
+        // RDKit's MACCS keys have one more bit, which is never set.
+        let width = vocabulary.len() + usize::from(matches!(vocabulary, Vocabulary::Maccs));
+        let (fit, t) = sample.fit_as_exmol(PAPER_RIDGE, observations.len().saturating_sub(width));
+        let freedom = effective_count(observations.iter().map(|row| row.weight));
+        let terms = izip!(0.., &fit.coefficients, t)
             .filter(|&(_, _, t)| p_value(t, freedom) < PAPER_LEVEL)
             .map(|(feature, &effect, t)| Term {
                 feature,
@@ -237,7 +245,7 @@ impl Surrogate {
         };
         let chosen = choosing.select_forward(preference, stopping);
 
-        let (expected, found) = (choosing.fit(&chosen, 0.0), testing.fit(&chosen, 0.0));
+        let (expected, found) = (choosing.fit(&chosen), testing.fit(&chosen));
         let (t, size) = (testing.robust_t(&found), testing.size());
         // A feature that few clusters have leaves fewer degrees of freedom than the sample has.
         let p_values = izip!(&chosen, &t)

@@ -32,6 +32,7 @@ use sillage_learn::OutOfRange;
 use crate::data::DataError;
 use crate::data::units::Medium;
 use crate::model::ModelError;
+use crate::regulation::LimitError;
 use crate::table::{Cell, Table, TableError};
 use ingredient::Origin;
 
@@ -71,8 +72,8 @@ pub enum FormulaError {
     },
     #[error("{0} contains itself, or formulas are nested too deep")]
     Nested(String),
-    #[error("there is no IFRA category \"{name}\"{hint}")]
-    Category { name: String, hint: String },
+    #[error(transparent)]
+    Limits(#[from] LimitError),
     #[error("the palette has no material that may be used")]
     EmptyPalette,
     #[error(transparent)]

@@ -40,6 +40,22 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// Whether a list of fragrance or flavour materials has it.
+    pub fn is_odorant(self) -> bool {
+        const LISTS: [&str; 9] = [
+            "Sillage",
+            "Trade names",
+            "Good Scents",
+            "IFRA",
+            "Leffingwell",
+            "Arctander",
+            "Wakayama",
+            "Dravnieks",
+            "Sigma-Aldrich",
+        ];
+        self.sources().any(|source| LISTS.contains(&source))
+    }
+
     fn of_row(row: &'static str) -> Option<Self> {
         let [name, cas, smiles, _outline, synonyms, sources] = row.split('\t').collect_array()?;
         Some(Self {
@@ -133,10 +149,26 @@ fn outlined_as(molecule: &Molecule) -> Vec<Identity> {
 }
 
 /// The entries that differ from `molecule` at most in their stereochemistry.
-pub(super) fn stereoisomers(molecule: &Molecule) -> impl Iterator<Item = (Identity, Molecule)> {
+pub(crate) fn stereoisomers(molecule: &Molecule) -> impl Iterator<Item = (Identity, Molecule)> {
     let read = |identity: Identity| Some((identity, identity.molecule().ok()?));
     let entries = outlined_as(molecule).into_iter().filter_map(read);
     entries.filter(|(_, other)| other.is_stereoisomer_of(molecule))
+}
+
+/// The entry with this structure; or else, where one of the two leaves its stereochemistry open, that of a stereoisomer.
+pub fn nearest(molecule: &Molecule) -> Option<Identity> {
+    let forms = || {
+        stereoisomers(molecule)
+            .filter(|form| !(molecule.graph().has_marks() && form.1.graph().has_marks()))
+    };
+    let rank = |(identity, form): &(Identity, Molecule)| {
+        (
+            form.graph().has_marks(),
+            !identity.is_odorant(),
+            identity.cas.is_empty(),
+        )
+    };
+    of(molecule).or_else(|| Some(forms().min_by_key(rank)?.0))
 }
 
 /// The entry with exactly this structure.

@@ -59,6 +59,12 @@ pub enum ModelError {
     Undiluted(String),
     #[error("the array holds no model")]
     NoModels,
+    #[error(
+        "a command is a program and its arguments, as in #{{ command: [\"python\", \"score.py\"] }}"
+    )]
+    NoCommand,
+    #[error("the command \"{command}\" {cause}")]
+    Program { command: String, cause: String },
     /// A model that the user wrote failed.
     #[error(transparent)]
     Custom(Box<dyn Error + Send + Sync>),

@@ -10,8 +10,10 @@ mod grading;
 mod learners;
 mod odor;
 mod output;
+mod own;
 mod panel;
 mod prediction;
+mod program;
 mod response;
 mod scoring;
 pub mod screen;
@@ -38,8 +40,10 @@ pub use features::encoding::{Column, Encoding};
 pub use learners::{Learner, LearnerKind};
 pub(crate) use output::as_label;
 pub use output::{Output, POTENCY, Scale, is_potency};
+pub use own::{OwnKind, OwnOptions};
 pub use panel::Panel;
 pub use prediction::{Prediction, predict};
+pub use program::Program;
 pub use response::DoseCurve;
 use response::DoseResponse;
 pub use scoring::Estimates;
@@ -76,6 +80,9 @@ pub trait Model: Sync {
     fn score(&self, molecules: &[Molecule], job: &Job) -> Result<Array2<f64>, ModelError> {
         self.score_rows(molecules, None, job)
     }
+
+    /// Says that these molecules will be asked about soon. A model that is slow to start scores them with the next batch.
+    fn expect(&self, _molecules: &[Molecule]) {}
 
     /// The same scores, with how much the members of an ensemble disagree.
     fn estimate(

@@ -52,7 +52,7 @@ pub struct Output {
     pub levels: Vec<String>,
     /// The unit of an amount, if it is known.
     pub unit: Option<String>,
-    /// The mean over the training molecules.
+    /// The mean over the training molecules, or over well-known odorants for a model that was not trained here.
     pub usual: f64,
     /// The standard deviation over them.
     pub spread: f64,
@@ -78,6 +78,15 @@ impl Output {
             skill: None,
             figures: None,
             margin: None,
+        }
+    }
+
+    /// The molecules that `usual` is the mean of.
+    pub fn reference(&self) -> &'static str {
+        if self.figures.is_some() || self.skill.is_some() {
+            "in the training data"
+        } else {
+            "among well-known odorants"
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sillage_chem::{ChemError, Molecule, Pattern, groups};
+use sillage_chem::{ChemError, Molecule, Pattern, groups, hydrolysis};
 
 use super::SpaceError;
 
@@ -14,6 +14,8 @@ pub struct Constraints {
     pub keep: Vec<String>,
     /// Those that must be absent.
     pub avoid: Vec<String>,
+    /// Whether a molecule may release one of those, as an acetal does its aldehyde.
+    pub precursors: bool,
 }
 
 /// Constraints, ready to test molecules.
@@ -22,12 +24,14 @@ pub struct SubstructureFilter {
     /// Each with the fewest matches that will do.
     keep: Vec<(Pattern, usize)>,
     avoid: Vec<Pattern>,
+    allows_precursors: bool,
 }
 
 impl Constraints {
     /// For any molecule: it must have each substructure that is to be kept.
     pub fn sieve(&self) -> Result<SubstructureFilter, ChemError> {
         Ok(SubstructureFilter {
+            allows_precursors: self.precursors,
             keep: self
                 .keep
                 .iter()
@@ -68,12 +72,23 @@ impl SubstructureFilter {
         kept.process_results(|mut kept| kept.all(|kept| kept))
     }
 
-    /// How often it has what is to be avoided.
+    /// How often it has what is to be avoided; if it has none, 1 if it would release some.
     pub fn offences(&self, molecule: &Molecule) -> Result<usize, ChemError> {
-        self.avoid
-            .iter()
-            .map(|pattern| pattern.count_in(molecule))
-            .sum()
+        let count = |molecule: &Molecule| {
+            self.avoid
+                .iter()
+                .map(|pattern| pattern.count_in(molecule))
+                .sum::<Result<usize, _>>()
+        };
+        match count(molecule)? {
+            0 if !self.avoid.is_empty() && !self.allows_precursors => {
+                let released = hydrolysis::products(molecule)?
+                    .into_iter()
+                    .map(|part| count(&part.1));
+                released.process_results(|mut counts| counts.any(|count| count > 0).into())
+            }
+            own => Ok(own),
+        }
     }
 
     /// Whether it meets every constraint.

@@ -1,7 +1,8 @@
 //! The moves that a chemist would make, enumerated in full.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use sillage_base::Job;
@@ -13,6 +14,8 @@ use super::{Motifs, NeighborOptions, SpaceError};
 
 /// The most molecules that one step may try.
 const MAX_TRIED: usize = 200_000;
+/// The words for a replacement without rings, and with.
+const REPLACED: [&str; 2] = ["side chain replaced", "scaffold replaced"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Edit {
@@ -21,14 +24,53 @@ struct Edit {
     makes: Option<char>,
 }
 
+/// A replacement of a fragment, with the pair of known odorants that it rests on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Swap {
+    /// The names of the odorant that has the old fragment, and of the one that has the new fragment in its place.
+    pub pair: [&'static str; 2],
+    /// A note of the second.
+    pub note: String,
+    /// Whether the first lacks that.
+    pub is_gained: bool,
+    /// Whether either fragment has a ring.
+    pub is_of_rings: bool,
+    /// The number of such pairs, each by its similarity to the molecule at hand.
+    pub evidence: f64,
+}
+
+/// "vanillin to ethyl vanillin, which keeps vanilla"
+impl fmt::Display for Swap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.is_gained { "gains" } else { "keeps" };
+        write!(
+            f,
+            "{} to {}, which {verb} {}",
+            self.pair[0], self.pair[1], self.note
+        )
+    }
+}
+
 /// The edits that lead from one molecule to another.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Route(Vec<Edit>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route(Vec<Edit>, Option<Arc<Swap>>);
 
 impl Route {
     /// The number of edits.
     pub fn steps(&self) -> usize {
         self.0.len()
+    }
+
+    /// The precedent for its first edit, if that has one.
+    pub fn swap(&self) -> Option<&Swap> {
+        self.1.as_deref()
+    }
+
+    /// Whether its first edit replaces a fragment, and is none of the named ones.
+    pub fn is_replacement(&self) -> bool {
+        self.0
+            .first()
+            .is_some_and(|edit| REPLACED.contains(&edit.words))
     }
 
     /// Whether the two make one kind of edit.
@@ -142,6 +184,50 @@ impl Editor {
         )
     }
 
+    /// Adds to the `edited`, which are one edit from the base, what some replacements make of it. A replacement that is
+    /// also a named edit keeps that name.
+    pub fn with_swaps(
+        &mut self,
+        mut edited: Vec<Edited>,
+        swaps: impl IntoIterator<Item = (Molecule, Swap)>,
+        job: &Job,
+    ) -> Result<Vec<Edited>, SpaceError> {
+        let swaps = swaps
+            .into_iter()
+            .unique_by(|it| it.0.outline())
+            .collect_vec();
+        let by_outline: HashMap<u32, &Swap> = swaps
+            .iter()
+            .map(|(molecule, swap)| (molecule.outline(), swap))
+            .collect();
+        for it in &mut edited {
+            it.route.1 = by_outline
+                .get(&it.molecule.outline())
+                .map(|&swap| swap.clone().into());
+        }
+        let base = Edited {
+            molecule: self.base.clone(),
+            route: Route::default(),
+        };
+        let build = |(molecule, swap): &(Molecule, Swap)| {
+            let words = REPLACED[usize::from(swap.is_of_rings)];
+            self.build(&base, words, false, molecule)
+        };
+        let built = job
+            .stage("Building neighbors", swaps.len())
+            .map(&swaps, build)?;
+        for (built, (_, swap)) in built.into_iter().zip(swaps) {
+            let Some((mut it, outline)) = built? else {
+                continue;
+            };
+            it.route.1 = Some(swap.into());
+            self.reached.insert(it.molecule.smiles().to_owned());
+            self.outlines.insert(outline);
+            edited.push(it);
+        }
+        Ok(edited)
+    }
+
     /// The molecules not yet reached that are one edit from one of `parents`.
     pub fn step(&mut self, parents: &[Edited], job: &Job) -> Result<Vec<Edited>, SpaceError> {
         let mut fresh = Vec::new();
@@ -173,7 +259,7 @@ impl Editor {
         let built = job
             .stage("Building neighbors", fresh.len())
             .map(&fresh, |(parent, it, molecule)| {
-                self.build(parent, it, molecule)
+                self.build(parent, it.words, it.either_way, molecule)
             })?;
         let (edited, outlines): (Vec<Edited>, Vec<String>) = built
             .into_iter()
@@ -187,7 +273,8 @@ impl Editor {
     fn build(
         &self,
         parent: &Edited,
-        it: &Move,
+        words: &'static str,
+        either_way: bool,
         molecule: &Molecule,
     ) -> Result<Option<(Edited, String)>, ChemError> {
         let before = self.base.graph().composition();
@@ -205,15 +292,15 @@ impl Editor {
         }
         // A detour that only loses a stereo mark leads to a vaguer spelling, not to another molecule.
         let outline = molecule.without_stereo()?.smiles().to_owned();
-        if it.words != TURN && self.outlines.contains(&outline) {
+        if words != TURN && self.outlines.contains(&outline) {
             return Ok(None);
         }
         let makes = molecule.graph().gained_geometry(parent.molecule.graph());
         let mut route = parent.route.clone();
         route.0.push(Edit {
-            words: it.words,
+            words,
             makes: makes
-                .filter(|_| it.either_way || it.words == TURN)
+                .filter(|_| either_way || words == TURN)
                 .map(|made| if made == Geometry::E { 'E' } else { 'Z' }),
         });
         Ok(Some((

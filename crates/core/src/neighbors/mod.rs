@@ -28,7 +28,7 @@ use crate::model::{Model, ModelError};
 use crate::table::{Cell, Table};
 
 pub use constraints::{Constraints, SubstructureFilter};
-pub use edits::{Edited, Editor, Route, vocabulary};
+pub use edits::{Edited, Editor, Route, Swap, vocabulary};
 pub use generated::generated;
 pub use plausible::{Motifs, implausible_motifs};
 pub use relatives::relatives;

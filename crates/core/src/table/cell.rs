@@ -89,6 +89,14 @@ impl Cell {
         }
     }
 
+    /// Text that equal values share, as 2 and 2.0 do.
+    pub(crate) fn key(&self) -> String {
+        match self.value() {
+            Self::Number(number) => number.to_string(),
+            other => other.to_string(),
+        }
+    }
+
     /// Whether it has no value.
     pub fn is_empty(&self) -> bool {
         matches!(self.value(), Self::Empty)

@@ -3,10 +3,18 @@
 use std::collections::HashMap;
 
 use indicatif::HumanCount;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use sillage_base::Job;
 
 use super::{Cell, Table, TableError, free_name, row_size};
+
+/// What the rows of a table are matched by.
+pub struct RowKeys {
+    /// The columns that the keys come from.
+    pub columns: Vec<usize>,
+    /// For each row, a text for each of those columns.
+    pub rows: Vec<Vec<String>>,
+}
 
 impl Table {
     /// The same with a column, which takes the place of any that has its name.
@@ -60,20 +68,17 @@ impl Table {
             .collect())
     }
 
-    /// Each row beside each row of `other` with the same `key` of its cell in a column that both have.
-    /// A row without a match gets empty cells if it is `kept`. An empty cell matches nothing. A result
-    /// that is too large for `job` is refused before it is made.
+    /// Each row beside each row of `other` with the same keys. A row without a match gets empty cells if it is `kept`.
+    /// An empty cell matches nothing. A result that is too large for `job` is refused before it is made.
     pub fn join(
         &self,
         other: &Self,
-        name: &str,
+        [ours, theirs]: [RowKeys; 2],
         kept: bool,
-        key: impl Fn(&Cell) -> String,
         job: &Job,
     ) -> Result<Self, TableError> {
-        let (ours, theirs) = (self.position(name)?, other.position(name)?);
         let added = (0..other.columns.len())
-            .filter(|&column| column != theirs)
+            .filter(|column| !theirs.columns.contains(column))
             .collect_vec();
         let mut columns = self.columns.to_vec();
         for &column in &added {
@@ -88,15 +93,19 @@ impl Table {
                 rows,
             )
         };
-        let filled = other.rows.iter().filter(|row| !row[theirs].is_empty());
-        let partners = filled.into_group_map_by(|row| key(&row[theirs]));
-        let partners: HashMap<String, _> = partners
+        let filled =
+            izip!(&theirs.rows, &*other.rows).filter(|(key, _)| !key.iter().any(String::is_empty));
+        let partners = filled.into_group_map();
+        let partners: HashMap<_, _> = partners
             .into_iter()
             .map(|(key, rows)| (key, sized(rows)))
             .collect();
         let alone = sized(Vec::from_iter(kept.then_some(&blank)));
-        let matches = |row: &Vec<Cell>| partners.get(&key(&row[ours])).unwrap_or(&alone);
-        let matches = self.rows.iter().map(matches).collect_vec();
+        let matches = ours
+            .rows
+            .iter()
+            .map(|key| partners.get(key).unwrap_or(&alone))
+            .collect_vec();
 
         let pairs = || self.rows.iter().zip(&matches);
         let count: usize = matches.iter().map(|(_, rows)| rows.len()).sum();

@@ -4,6 +4,7 @@ mod cell;
 mod combine;
 pub mod number;
 pub mod read;
+mod reshape;
 mod sheet;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use sillage_chem::Fingerprint;
 use crate::host::files::FileError;
 
 pub use cell::{Cell, Spelled, Stated};
+pub use combine::RowKeys;
 pub use sheet::{Row, Sheet};
 
 /// A table could not be read or used.
@@ -31,6 +33,24 @@ pub enum TableError {
         name: String,
         /// A suggestion, or nothing.
         hint: String,
+    },
+    /// Stereochemistry is to be ignored where there is none.
+    #[error("`stereo: false` needs a column of SMILES among those that are matched")]
+    NoStructures,
+    /// Two columns would have one name.
+    #[error("the table would have two columns named \"{0}\"")]
+    NamedTwice(String),
+    /// Several values belong in one cell.
+    #[error(
+        "{count} rows have a value for \"{row}\" and \"{column}\". Keep a column that tells them apart, or if they are numbers give #{{ mean: true }}"
+    )]
+    Crowded {
+        /// How many.
+        count: usize,
+        /// What the cell's row stands for.
+        row: String,
+        /// The cell's column.
+        column: String,
     },
     /// The file could not be read.
     #[error(transparent)]

@@ -11,6 +11,7 @@ use crate::data::public::facts::{Fact, Topic};
 use crate::data::public::known::{Archive, Known, Neighbor, Relation};
 use crate::data::public::physical::VOLATILITY;
 use crate::data::units::{Medium, in_air};
+use crate::design::Standing;
 use crate::identity::Material;
 use crate::model::bundled::STRENGTH;
 use crate::model::{Model, ModelError, Prediction};
@@ -38,7 +39,14 @@ pub struct Smell {
 
 /// A material's card: what it is, what is recorded of it, and what the bundled models predict.
 #[derive(Clone, Debug)]
-pub struct Card(pub Smell);
+pub struct Card {
+    /// What is recorded and predicted.
+    pub smell: Smell,
+    /// What the rules say of it, how hard it is to make, and its alerts.
+    pub standing: Standing,
+    /// Whether IFRA's standards were there for that.
+    pub has_standards: bool,
+}
 
 impl Smell {
     /// Takes the records for `prediction` from the data folder of `context`, once they are asked for.
@@ -142,10 +150,13 @@ impl Smell {
 impl Context {
     /// The card of a material.
     pub fn about(&self, material: Material) -> Result<Card, ModelError> {
-        Ok(Card(
-            self.smell(&material.molecule, None)?
+        Ok(Card {
+            standing: Standing::of(&material.molecule, self)?,
+            has_standards: self.regulations().is_complete(),
+            smell: self
+                .smell(&material.molecule, None)?
                 .read_as(material.read_as),
-        ))
+        })
     }
 
     /// What a molecule smells of, by `model` or else by the [usual ones](Self::usual_models).

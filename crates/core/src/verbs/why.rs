@@ -102,6 +102,7 @@ impl Context {
                 ..LimeOptions::default()
             };
             let search = Search {
+                regulations: self.regulations(),
                 edits,
                 space: Some(space),
                 neighbors: &neighbors,

@@ -47,6 +47,8 @@ pub struct Picture {
     pub title: String,
     /// What it shows.
     pub content: Content,
+    /// The names of a plot's x and y. Either may be empty.
+    pub axes: [String; 2],
 }
 
 impl Picture {
@@ -55,6 +57,7 @@ impl Picture {
         Self {
             title: title.into(),
             content: Content::Molecules(drawings),
+            axes: Default::default(),
         }
     }
 
@@ -63,14 +66,20 @@ impl Picture {
         Self {
             title: title.into(),
             content: Content::Plot(plot),
+            axes: Default::default(),
         }
+    }
+
+    /// The same with these names for x and y.
+    pub fn with_axes(self, axes: [String; 2]) -> Self {
+        Self { axes, ..self }
     }
 
     /// An `svg` element, which is also a whole SVG file.
     pub fn svg(&self) -> Result<String, PictureError> {
         let shapes = match &self.content {
             Content::Molecules(drawings) => molecules::svg(drawings)?,
-            Content::Plot(plot) => plot_svg::shapes(plot),
+            Content::Plot(plot) => plot_svg::shapes(plot, &self.axes),
         };
         Ok(shapes.titled(&self.title))
     }
@@ -86,7 +95,7 @@ impl Picture {
         layout.graphics.and_then(image).unwrap_or_else(|| {
             let body = match &self.content {
                 Content::Molecules(drawings) => molecules::text(drawings, layout),
-                Content::Plot(plot) => plot_text::text(plot, layout),
+                Content::Plot(plot) => plot_text::text(plot, &self.axes, layout),
             };
             let title = (!self.title.is_empty())
                 .then(|| layout.prose(&self.title, console::Style::new().dim()));

@@ -30,6 +30,8 @@ pub struct Series {
 /// How much a series stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A faint line, to compare the others with.
+    Guide,
     /// Faint, and under the others.
     Behind,
     /// In the next colour.
@@ -46,6 +48,24 @@ impl Series {
             points: points.into_iter().collect(),
             labels: Vec::new(),
             role: Role::Plain,
+        }
+    }
+
+    /// The line on which x equals y, as far as any of the `others` reach.
+    pub fn diagonal(others: &[Self]) -> Self {
+        let Axis { low, high } = Axis::over(
+            others
+                .iter()
+                .flat_map(|series| &series.points)
+                .flat_map(|&(x, y)| [x, y]),
+        );
+        // A terminal draws the line by its points.
+        let points = (0..=48)
+            .map(|step| low + (high - low) * f64::from(step) / 48.0)
+            .map(|at| (at, at));
+        Self {
+            role: Role::Guide,
+            ..Self::new("", points)
         }
     }
 
@@ -114,8 +134,6 @@ pub enum Plot {
     Violins(Vec<Violin>),
     /// Points or curves.
     Points {
-        /// The names of x and y.
-        axes: [String; 2],
         /// The points.
         series: Vec<Series>,
         /// Whether each series is a curve.

@@ -16,8 +16,8 @@ const MAX_LABEL: usize = 42;
 const CROWD: usize = 500;
 const GRID: &str = "#e6e6e6";
 
-pub(super) fn shapes(plot: &Plot) -> Shapes {
-    match plot {
+pub(super) fn shapes(plot: &Plot, axes: &[String; 2]) -> Shapes {
+    let body = match plot {
         Plot::Bars(bars) => {
             let labels = bars
                 .iter()
@@ -87,13 +87,27 @@ pub(super) fn shapes(plot: &Plot) -> Shapes {
                 },
             )
         }
-        Plot::Points {
-            axes,
-            series,
-            joined,
-        } => points(axes, series, *joined),
+        Plot::Points { series, joined } => return points(axes, series, *joined),
         Plot::Matrix(classes, counts) => matrix(classes, counts),
+    };
+    let [below, above] = axes
+        .each_ref()
+        .map(|name| if name.is_empty() { 0.0 } else { ROW });
+    let mut whole = Shapes::new(body.width, above + body.height + below);
+    for (name, place, anchor) in [
+        (
+            &axes[0],
+            (0.6 * body.width, above + body.height + 6.0),
+            "middle",
+        ),
+        (&axes[1], (8.0, 10.0), "start"),
+    ] {
+        if !name.is_empty() {
+            whole.text(place, anchor, name);
+        }
     }
+    whole.nest((0.0, above), body);
+    whole
 }
 
 fn margin<'a>(labels: impl Iterator<Item = &'a str>) -> f64 {
@@ -165,6 +179,17 @@ fn points([x_name, y_name]: &[String; 2], series: &[Series], joined: bool) -> Sh
             );
         }
     } else {
+        for guide in series.iter().filter(|series| series.role == Role::Guide) {
+            shapes.path(
+                &guide
+                    .points
+                    .iter()
+                    .map(|point| (x(point.0), y(point.1)))
+                    .collect_vec(),
+                GREY,
+                1.0,
+            );
+        }
         Series::layered(series).for_each(|(number, role, point)| {
             marker(&mut shapes, (x(point.0), y(point.1)), size, number, role)
         });
@@ -249,6 +274,7 @@ fn marker(shapes: &mut Shapes, (x, y): (f64, f64), radius: f64, number: usize, r
         (x + 7.0 * sin, y - 7.0 * cos)
     };
     match role {
+        Role::Guide => {}
         Role::Behind => shapes.dot((x, y), radius, "#ccc"),
         Role::Plain => shapes.dot((x, y), radius, &color(number)),
         Role::Marked => shapes.polygon((0..corners).map(corner), ["#222", "#fff"][number % 2]),

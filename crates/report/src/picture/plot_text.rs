@@ -19,9 +19,9 @@ const MIN_CHART_DOTS: usize = 32;
 /// They tell series apart without colour.
 const MARKERS: [&str; 7] = ["●", "▲", "■", "◆", "×", "○", "+"];
 
-pub(super) fn text(plot: &Plot, layout: &Layout) -> String {
+pub(super) fn text(plot: &Plot, axes: &[String; 2], layout: &Layout) -> String {
     let width = layout.columns().min(MAX_WIDTH);
-    match plot {
+    let body = match plot {
         Plot::Bars(bars) => {
             let labels = bars
                 .iter()
@@ -89,11 +89,7 @@ pub(super) fn text(plot: &Plot, layout: &Layout) -> String {
                 },
             )
         }
-        Plot::Points {
-            axes,
-            series,
-            joined,
-        } => points(axes, series, *joined, width, layout),
+        Plot::Points { series, joined } => return points(axes, series, *joined, width, layout),
         Plot::Matrix(classes, counts) => {
             let row = |(class, counts): (&String, &Vec<usize>)| {
                 let total = counts.iter().sum::<usize>().max(1);
@@ -117,13 +113,22 @@ pub(super) fn text(plot: &Plot, layout: &Layout) -> String {
                 layout,
             )
         }
-    }
+    };
+    let [below, above] = axes
+        .each_ref()
+        .map(|name| (!name.is_empty()).then(|| clipped(name, width)));
+    chain![
+        above,
+        [body],
+        below.map(|name| pad_str(&name, width, Alignment::Right, None).into_owned())
+    ]
+    .join("\n")
 }
 
 /// The sign and the colour of a series.
 fn marker(number: usize, role: Role) -> (&'static str, Option<usize>) {
     match role {
-        Role::Behind => ("·", None),
+        Role::Guide | Role::Behind => ("·", None),
         Role::Plain => (MARKERS[number % MARKERS.len()], Some(number)),
         Role::Marked => (["A", "B", "C", "D", "E"][number % 5], None),
     }

@@ -36,6 +36,10 @@ impl Shapes {
         ));
     }
 
+    pub fn nest(&mut self, at: (f64, f64), inner: Self) {
+        self.place(at, &inner.body.concat());
+    }
+
     pub fn rectangle(
         &mut self,
         (left, right): (f64, f64),
@@ -101,7 +105,7 @@ impl Shapes {
         {
             whole.text((8.0, LINE * (row as f64 + 0.8)), "start", line);
         }
-        whole.place((0.0, top), &self.body.concat());
+        whole.nest((0.0, top), self);
         let Self {
             width,
             height,

@@ -130,14 +130,18 @@ fn predicted(prediction: &Prediction) -> Vec<Block> {
 
 impl View for Card {
     fn blocks(&self) -> Vec<Block> {
-        let molecule = &self.0.prediction.molecule;
+        let molecule = &self.smell.prediction.molecule;
         let synonyms = registry::of(molecule)
             .into_iter()
             .flat_map(|identity| identity.names().skip(1).take(MAX_NAMES));
         let structure = super::chem::identity(molecule);
         let identity = [("also called", synonyms.collect_vec().join("; "))]
             .into_iter()
-            .chain(structure);
+            .chain(structure)
+            .chain([
+                ("status", self.standing.status.to_string()),
+                ("alerts", self.standing.alerts.join("; ")),
+            ]);
         let head = vec![
             Block::Heading(name_or_smiles(molecule).to_owned()),
             Block::Illustration(illustrate::molecule(molecule)),
@@ -145,10 +149,13 @@ impl View for Card {
         ];
         [
             head,
-            Vec::from_iter(reading(&self.0)),
-            recorded(&self.0),
-            predicted(&self.0.prediction),
-            Vec::from_iter(numbers::traces(&self.0)),
+            reading(&self.smell)
+                .into_iter()
+                .chain(super::design::without_standards(self.has_standards))
+                .collect(),
+            recorded(&self.smell),
+            predicted(&self.smell.prediction),
+            Vec::from_iter(numbers::traces(&self.smell)),
         ]
         .concat()
     }

@@ -1,21 +1,24 @@
 //! Designs, smell-alikes and comparisons.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use sillage_base::english::{counted, list};
 use sillage_chem::Molecule;
-use sillage_core::design::{Alikes, Comparison, Design, Likeness, Proposal, carbons};
-use sillage_core::identity::{name_of, name_or_smiles};
-use sillage_core::model::Prediction;
+use sillage_core::design::{Alikes, Comparison, Design, Likeness, Obstacle, Proposal, carbons};
+use sillage_core::identity::name_or_smiles;
+use sillage_core::model::{Prediction, bundled};
 use sillage_core::table::{Cell, Table};
 
 use super::warnings::Footnotes;
-use super::{illustrate, model};
+use super::{filled, illustrate, model};
 use crate::amount::{amount, value};
 use crate::picture::{Picture, Plot, Series};
 use crate::{Block, View};
 
 /// The most molecules that each get a column.
 const MAX_COLUMNS: usize = 4;
+
+/// The difficulties from which a molecule is moderate to make, and hard. Half of the usual odorants are under the first.
+const HARDER: [f64; 2] = [3.0, 4.5];
 
 /// A change in words, and the name of the molecule that it makes.
 pub(super) fn with_name(change: impl std::fmt::Display, name: Option<&str>) -> Cell {
@@ -38,6 +41,52 @@ fn caution<'a>(predictions: impl Iterator<Item = &'a Prediction>) -> Option<Bloc
             list(strange, "and")
         ))
     })
+}
+
+/// Says that only the EU's prohibitions were known, if so.
+pub(super) fn without_standards(has_standards: bool) -> Option<Block> {
+    let advice = "The status covers only the EU's prohibitions. For IFRA's standards and the allergens, run `sillage data fetch limits`.";
+    (!has_standards).then(|| Block::Aside(advice.to_owned()))
+}
+
+/// What stood in the way, and what to try.
+fn why_not(design: &Design, obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Unknown => {
+            "No edit stays within the chemistry that the model knows, and keeps what is to be kept."
+                .to_owned()
+        }
+        Obstacle::Avoided => {
+            "Each has what is to be avoided, or releases it. Allow more `steps`, or `keep` less."
+                .to_owned()
+        }
+        Obstacle::Goal(goal, best) => {
+            let output = &design.base.outputs[goal.index];
+            let (label, end) = (&output.label, if goal.more { "top" } else { "bottom" });
+            match label.as_str() {
+                _ if goal.still || goal.is_open(&design.base) => format!(
+                    "The best score for {label} is {}, which is not enough. Allow more `steps`, or ask for less.",
+                    value(output, best)
+                ),
+                bundled::TENACITY => format!(
+                    "Its tenacity is at the {end} of the scale already. Ask for \"hours\" instead, which has no {end}."
+                ),
+                _ => format!(
+                    "Its score for {label} is at the {end} of the scale already. `still` keeps a note while something else changes."
+                ),
+            }
+        }
+        Obstacle::Together => {
+            "Each goal is met by some, but none meets them all. Ask for fewer at once.".to_owned()
+        }
+        Obstacle::Hold(held) => format!(
+            "Those that meet the goals lose the other notes. Lower `hold` to {:.2} to see them.",
+            (100.0 * held).floor() / 100.0
+        ),
+        Obstacle::Prohibited => {
+            "Those that would are prohibited. `prohibited: true` shows them.".to_owned()
+        }
+    }
 }
 
 impl View for Design {
@@ -69,7 +118,12 @@ impl View for Design {
         blocks.extend(self.base.warning().map(Block::Caution));
         let scores = self.goals.iter().zip(self.labels()).map(|(goal, label)| {
             let (output, score) = (&self.base.outputs[goal.index], self.base.scores[goal.index]);
-            format!("{} for {label}", value(output, score))
+            let score = value(output, score);
+            if score.ends_with(label) {
+                score
+            } else {
+                format!("{score} for {label}")
+            }
         });
         let start = if self.goals.is_empty() {
             String::new()
@@ -77,14 +131,14 @@ impl View for Design {
             format!("The molecule itself scores {}. ", list(scores, "and"))
         };
         let tried = counted(self.tried, "molecule");
-        if self.proposals.is_empty() {
+        if let Some(obstacle) = self.obstacle {
             blocks.push(Block::Paragraph(format!(
-                "{start}None of the {tried} that were tried meets the brief within what the model knows. Ask for less (`still` only keeps a note), lower `hold`, or allow more `steps`."
+                "{start}None of the {tried} that were tried meets the brief. {}",
+                why_not(self, obstacle)
             )));
             return blocks;
         }
-        let row = |it: &Proposal| {
-            let molecule = &it.prediction.molecule;
+        let row = |(number, Proposal { trial: it, .. }): (usize, &Proposal)| {
             let scores = self.goals.iter().map(|goal| {
                 let (output, score) = (
                     &it.prediction.outputs[goal.index],
@@ -95,24 +149,45 @@ impl View for Design {
                     .as_ref()
                     .map_or_else(|| score.into(), |_| amount(output, score).into())
             });
-            [molecule.into(), with_name(&it.route, name_of(molecule))]
-                .into_iter()
-                .chain(scores)
-                .chain([it.held.into(), it.confidence.into()])
-                .collect_vec()
+            let first = if it.route.steps() > 1 { "first " } else { "" };
+            let precedent = it
+                .route
+                .swap()
+                .map(|swap| format!(" ({first}as from {swap})"));
+            let start: [Cell; 3] = [
+                number.into(),
+                it.molecule().into(),
+                format!("{}{}", it.route, precedent.unwrap_or_default()).into(),
+            ];
+            chain![start, scores, [it.held.into(), it.confidence.into()]].collect_vec()
         };
-        let columns = ["smiles", "edits"]
-            .into_iter()
-            .chain(self.labels())
-            .chain(["held", "confidence"]);
+        let standing = |(number, Proposal { standing: it, .. }): (usize, &Proposal)| -> [Cell; 6] {
+            let making = ["easy", "moderate", "hard"]
+                [HARDER.partition_point(|&bound| bound <= it.difficulty)];
+            [
+                number.into(),
+                it.name().into(),
+                it.cas().into(),
+                (&it.status).into(),
+                format!("{making} ({:.1})", it.difficulty).into(),
+                it.alerts.join("; ").into(),
+            ]
+        };
+        let columns = chain![
+            ["", "smiles", "edits"],
+            self.labels(),
+            ["held", "confidence"]
+        ];
         blocks.extend([
-            Block::Table(Table::new(columns, self.proposals.iter().map(row))),
-            Block::Aside(format!(
-                "{start}Held is how alike the other notes stay, up to 1. Of {tried} that the {} model scored, these are the best trade-offs. They are predictions, and nothing here says that a molecule is safe or easy to make.",
-                self.base.model
-            )),
-            Block::InReport(vec![Block::Picture(illustrate::design(self))]),
-        ]);
+   Block::Table(Table::new(columns, (1..).zip(&self.proposals).map(row))),
+   filled(["", "known as", "CAS", "status", "to make", "alerts"], (1..).zip(&self.proposals).map(standing).collect()),
+   Block::Aside(format!(
+     "{start}Held is how alike the other notes stay, up to 1. Of {tried} that the {} model scored, these are the best trade-offs. They are predictions, and the lack of an alert does not make a molecule safe.",
+     self.base.model
+   )),
+   Block::InReport(vec![Block::Picture(illustrate::design(self))]),
+ ]);
+        blocks.extend(without_standards(self.has_standards));
         blocks
     }
 }
@@ -127,7 +202,7 @@ impl View for Alikes {
         };
         let shown = self
             .table()
-            .select(&["smiles", "name", "likeness", "notes"])
+            .select(&["smiles", "name", "cas", "status", "likeness", "notes"])
             .ok();
         let heading = Block::Heading(format!(
             "What smells like {}",
@@ -140,19 +215,24 @@ impl View for Alikes {
             .map(|(output, _)| &output.label)
             .join(", ");
         let aside = Block::Aside(format!(
-            "Likeness is the cosine between the {} model's {compared}, among {} of {library}. The molecule itself: {}. Nothing here says that a molecule is safe or allowed.",
+            "Likeness is the cosine between the {} model's {compared}, among {} of {library}. The molecule itself: {}. A status is no safety assessment.",
             self.base.model,
             counted(*count, "molecule"),
             if notes.is_empty() { "no note" } else { &notes }
         ));
         let predictions = [&self.base]
             .into_iter()
-            .chain(self.found.iter().map(|found| &found.0));
+            .chain(self.found.iter().map(|found| &found.prediction));
         [heading]
             .into_iter()
             .chain(shown.map(Block::Table))
             .chain(caution(predictions))
-            .chain([aside, Block::source(&self.base.model, None)])
+            .chain([
+                aside,
+                Block::source(&self.base.model, None),
+                Block::InReport(vec![Block::Picture(illustrate::alikes(self))]),
+            ])
+            .chain(without_standards(self.has_standards))
             .collect()
     }
 }
@@ -204,11 +284,11 @@ pub fn plot(comparison: &Comparison) -> Picture {
                     .join(" to ")
             ),
             Plot::Points {
-                axes,
                 series: plotted.iter().map(curve).collect(),
                 joined: true,
             },
-        );
+        )
+        .with_axes(axes);
     }
     let bars = plotted
         .iter()

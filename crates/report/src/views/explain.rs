@@ -4,6 +4,7 @@ use itertools::Itertools;
 use sillage_base::english::{against, counted};
 use sillage_core::explain::{Counterfactual, Counterfactuals, Finding, FitMethod, Lime};
 use sillage_core::model::Scale;
+use sillage_core::regulation::Status;
 use sillage_core::table::{Cell, Table};
 use sillage_core::verbs::Explanation;
 
@@ -52,6 +53,9 @@ impl View for Lime {
             ]
         };
         let unit = match (self.question.output().scale, &self.question.output().unit) {
+            (Scale::Probability, _) if self.options.fit == FitMethod::Paper => {
+                "probability".to_owned()
+            }
             (Scale::Probability, _) => "log-odds".to_owned(),
             (_, Some(unit)) if unit.starts_with("log") => format!("score, in {unit}"),
             _ => "score".to_owned(),
@@ -126,7 +130,17 @@ impl View for Counterfactuals {
                 (&found.molecule).into(),
                 found.similarity.into(),
                 found.score.into(),
-                with_name(found.words(), found.name.as_deref()),
+                with_name(
+                    found.words(),
+                    found
+                        .name
+                        .as_ref()
+                        .map(|name| match found.status {
+                            Status::New => name.clone(),
+                            _ => format!("{name}, {}", found.status.name()),
+                        })
+                        .as_deref(),
+                ),
                 output
                     .level(found.score)
                     .map(str::to_owned)

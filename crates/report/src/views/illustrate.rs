@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use sillage_base::english::figure;
 use sillage_chem::Molecule;
-use sillage_core::design::Design;
+use sillage_core::design::{Alike, Alikes, Design, Proposal, Standing};
 use sillage_core::explain::{
     Attribution, Counterfactuals, Importance, Lime, Players, Question, Scent,
 };
@@ -45,9 +45,9 @@ pub fn profile(prediction: &Prediction) -> Picture {
         );
     }
     let mark = if prediction.ranked().next().is_some() {
-        "threshold"
+        "threshold".to_owned()
     } else {
-        "training mean"
+        format!("mean {}", prediction.outputs[0].reference())
     };
     Picture::of_plot(
         format!(
@@ -220,29 +220,65 @@ pub fn counterfactuals(found: &Counterfactuals) -> Picture {
 
 /// The molecule, and beside it each proposal with its changes marked.
 pub fn design(design: &Design) -> Picture {
-    let captioned = |it: &Prediction| {
-        let scores = design
-            .goals
-            .iter()
-            .zip(design.labels())
-            .map(|(goal, label)| format!("{label} {}", figure(it.scores[goal.index])));
-        Drawing::new(
-            &it.molecule,
-            [name_or_smiles(&it.molecule).to_owned()]
-                .into_iter()
-                .chain(scores),
-        )
+    let captioned = |it: &Prediction, mut lines: Vec<String>| {
+        let scores = design.goals.iter().zip(design.labels());
+        lines.extend(
+            scores.map(|(goal, label)| format!("{label} {}", figure(it.scores[goal.index]))),
+        );
+        Drawing::new(&it.molecule, lines)
     };
-    let marked = |it: &Prediction| {
-        captioned(it).painted([(changed(&it.molecule, &design.base.molecule).as_slice(), 1.0)])
+    let marked = |(number, Proposal { trial, standing }): (usize, &Proposal)| {
+        let name = format!(
+            "{number}. {}",
+            standing.name().unwrap_or(trial.molecule().smiles())
+        );
+        captioned(&trial.prediction, vec![name, papers(standing)]).painted([(
+            changed(trial.molecule(), &design.base.molecule).as_slice(),
+            1.0,
+        )])
     };
-    let proposals = design.proposals.iter().map(|it| marked(&it.prediction));
+    let base = captioned(
+        &design.base,
+        vec![name_or_smiles(&design.base.molecule).to_owned()],
+    );
     Picture::of_molecules(
         "The molecule, and each proposal with its changes marked",
-        [captioned(&design.base)]
+        [base]
             .into_iter()
-            .chain(proposals)
+            .chain((1..).zip(&design.proposals).map(marked))
             .collect(),
+    )
+}
+
+/// "CAS 121-33-5, allergen".
+fn papers(standing: &Standing) -> String {
+    standing
+        .cas()
+        .map(|cas| format!("CAS {cas}"))
+        .into_iter()
+        .chain([standing.status.name().to_owned()])
+        .join(", ")
+}
+
+/// A molecule, and the first of its smell-alikes.
+pub fn alikes(alikes: &Alikes) -> Picture {
+    let drawing = |it: &Alike| {
+        let molecule = &it.prediction.molecule;
+        Drawing::new(
+            molecule,
+            [
+                it.name.clone().unwrap_or_else(|| molecule.to_string()),
+                papers(&it.standing),
+                format!("likeness {}", figure(it.likeness)),
+            ],
+        )
+    };
+    let all = [named(&alikes.base.molecule)]
+        .into_iter()
+        .chain(alikes.found.iter().map(drawing));
+    Picture::of_molecules(
+        "The molecule, and what smells like it",
+        all.take(crate::picture::MAX_DRAWINGS).collect(),
     )
 }
 
@@ -267,11 +303,11 @@ pub fn roc(evaluation: &Evaluation, label: Option<&str>) -> Result<Picture, Mode
     Ok(Picture::of_plot(
         format!("ROC on {}", evaluation.data),
         Plot::Points {
-            axes,
             series,
             joined: true,
         },
-    ))
+    )
+    .with_axes(axes))
 }
 
 /// The training error of each net by epoch; nothing for a model without such a record.
@@ -290,11 +326,11 @@ pub fn training(model: &Trained) -> Option<Picture> {
         Picture::of_plot(
             format!("How \"{}\" learned", model.name()),
             Plot::Points {
-                axes,
                 series,
                 joined: true,
             },
         )
+        .with_axes(axes)
     })
 }
 

@@ -158,11 +158,11 @@ pub fn plot(
     Picture::of_plot(
         format!("{}{by}", title(map)),
         Plot::Points {
-            axes: [0, 1].map(axis),
             series,
             joined: false,
         },
     )
+    .with_axes([0, 1].map(axis))
 }
 
 impl View for OdorMap {

@@ -42,7 +42,7 @@ fn verdict(prediction: &Prediction, output: &Output, score: f64) -> (String, Opt
         let error = || {
             Some(format!(
                 "typically off by {}",
-                difference(output, figures?.mse?.sqrt())
+                difference(output, figures?.rmse()?)
             ))
         };
         return (

@@ -54,11 +54,11 @@ pub fn plot(all: &[Potency]) -> Picture {
     Picture::of_plot(
         "Intensity against concentration in air",
         Plot::Points {
-            axes: ["log10 of ng/L in air", "intensity, of 100"].map(str::to_owned),
             series: all.iter().map(series).collect(),
             joined: true,
         },
     )
+    .with_axes(["log10 of ng/L in air", "intensity, of 100"].map(str::to_owned))
 }
 
 /// Each measurement with its source, and then the prediction.

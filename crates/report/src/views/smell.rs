@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sillage_base::english::list;
 use sillage_chem::Molecule;
-use sillage_chem::descriptors::has_stereocentre;
+use sillage_chem::descriptors::stereocentres;
 use sillage_core::data::public::facts::Topic;
 use sillage_core::data::public::known::{Known, Relation};
 use sillage_core::data::public::potency::INTENSITY;
@@ -48,7 +48,7 @@ pub(super) fn caveats(prediction: &Prediction) -> Option<String> {
         1.0 => "The model learned from an isomer".to_owned(),
         similarity => format!("New to the model (similarity {similarity:.2})"),
     };
-    let is_chiral = has_stereocentre(&prediction.molecule).is_ok_and(|chiral| chiral);
+    let is_chiral = stereocentres(&prediction.molecule).is_ok_and(|count| count > 0);
     Some(format!(
         "{learned}{}.",
         if is_chiral {

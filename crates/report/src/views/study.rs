@@ -59,11 +59,11 @@ pub fn plot(study: &Study) -> Picture {
     Picture::of_plot(
         "The trials",
         Plot::Points {
-            axes: ["trial".to_owned(), study.plan.figure.clone()],
             series,
             joined: false,
         },
     )
+    .with_axes(["trial".to_owned(), study.plan.figure.clone()])
 }
 
 impl View for Study {

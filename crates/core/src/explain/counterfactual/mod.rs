@@ -7,12 +7,16 @@ use serde::{Deserialize, Serialize};
 use sillage_chem::Molecule;
 
 use super::{Change, Question};
+use crate::identity::cas_of;
 use crate::neighbors::{NeighborOptions, Route, Space};
+use crate::regulation::{Regulations, Status};
 use crate::table::{Cell, Table};
 
 /// Where counterfactuals are sought.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Search<'a> {
+    /// What says which molecules are prohibited.
+    pub regulations: &'a Regulations,
     /// Whether named edits and well-known odorants are tried first.
     pub edits: bool,
     /// The molecules to try after those. If absent they are sampled, unless the method is edits.
@@ -47,6 +51,8 @@ pub struct CounterfactualOptions {
     pub direction: Toward,
     /// The least change of the score that counts, in place of another verdict. For a logarithm, 1 is ten times.
     pub by: Option<f64>,
+    /// Whether prohibited molecules may be among them. In a search as it was published, they always may.
+    pub prohibited: bool,
 }
 
 impl Default for CounterfactualOptions {
@@ -55,6 +61,7 @@ impl Default for CounterfactualOptions {
             count: 3,
             direction: Toward::Either,
             by: None,
+            prohibited: false,
         }
     }
 }
@@ -74,6 +81,8 @@ pub struct Counterfactual {
     pub route: Option<Route>,
     /// Its name, if it has one.
     pub name: Option<String>,
+    /// What the rules say of it.
+    pub status: Status,
     /// The other labels that it gains (true) or loses (false), the largest change in score first.
     pub also_changed: Vec<(String, bool)>,
 }
@@ -125,7 +134,7 @@ impl Counterfactuals {
 
     /// A row for each.
     pub fn table(&self) -> Table {
-        let row = |found: &Counterfactual| -> [Cell; 7] {
+        let row = |found: &Counterfactual| -> [Cell; 9] {
             [
                 (&found.molecule).into(),
                 found.similarity.into(),
@@ -134,6 +143,8 @@ impl Counterfactuals {
                 found.side_effects().collect(),
                 found.name.clone().into(),
                 found.route.as_ref().map(Route::steps).into(),
+                cas_of(&found.molecule).first().copied().into(),
+                (&found.status).into(),
             ]
         };
         let columns = [
@@ -144,6 +155,8 @@ impl Counterfactuals {
             "also_changed",
             "name",
             "steps",
+            "cas",
+            "status",
         ];
         Table::new(columns, self.found.iter().map(row))
     }

@@ -11,6 +11,7 @@ use crate::explain::change::foreign_element;
 use crate::explain::{Change, ExplainError, Question};
 use crate::model::Model;
 use crate::neighbors::{Edited, Editor, Method, NeighborOptions, Origin, Space};
+use crate::regulation::Regulations;
 
 /// The most counterfactuals of one molecule.
 const MAX_COUNT: usize = 100;
@@ -29,6 +30,7 @@ struct Hunt<'a> {
     question: &'a Question,
     options: CounterfactualOptions,
     job: &'a Job,
+    regulations: &'a Regulations,
     is_as_published: bool,
     /// Those that score lower, and those that score higher.
     candidates: [Vec<Candidate>; 2],
@@ -58,6 +60,7 @@ impl Counterfactuals {
             question: &question,
             options,
             job,
+            regulations: search.regulations,
             is_as_published: !search.neighbors.plausible,
             candidates: Default::default(),
             neighbors: 0,
@@ -227,6 +230,10 @@ impl Hunt<'_> {
             {
                 continue;
             }
+            let status = self.regulations.status(molecule);
+            if status.is_prohibited() && !self.options.prohibited && !self.is_as_published {
+                continue;
+            }
             *taken += 1;
             self.job.check()?;
             let shift = |label: usize| scores[[row, label]] - before[label];
@@ -243,6 +250,7 @@ impl Hunt<'_> {
                 change: Change::between(space.base(), molecule)?,
                 route: space.origins()[row].route.clone(),
                 name: space.name(row).map(str::to_owned),
+                status,
                 also_changed: also_changed.collect(),
             };
             self.candidates[usize::from(up)].push(Candidate {

@@ -81,8 +81,7 @@ pub(super) fn fit(
 
     let (surrogate, ranked) = match options.fit {
         FitMethod::Paper => {
-            let surrogate =
-                Surrogate::as_published(&Sample::new(&rows, vocabulary.len()), vocabulary.len());
+            let surrogate = Surrogate::as_published(&rows, &vocabulary);
             let ranked = surrogate
                 .terms
                 .iter()
@@ -187,7 +186,7 @@ fn rank(
             rows.iter().filter(|row| !has[row.cluster]),
             vocabulary.len(),
         );
-        sample.fit(&features, 0.0).coefficients[place]
+        sample.fit(&features).coefficients[place]
     };
 
     // The effect of a special case comes on top of its broader groups'. If it only softens theirs,

@@ -7,10 +7,11 @@ use sillage_chem::{Molecule, hydrolysis};
 
 use super::super::ingredient::{Origin, Piece};
 use super::super::{FormulaError, Ingredient};
-use super::ifra::{self, Rule, Standards};
-use super::{Product, eu};
+use super::Product;
 use crate::Context;
 use crate::identity::cas_covering;
+use crate::regulation::eu;
+use crate::regulation::ifra::{self, Rule, Standards};
 
 /// The share of a raw material that falls under a standard.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,5 @@
 //! Whether a formula is within IFRA's limits, and what the EU's cosmetics regulation says of it.
 
-mod eu;
-mod ifra;
 mod ledger;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,8 +12,11 @@ use super::ingredient::{Origin, Piece};
 use super::{Formula, FormulaError, Kind, solvents};
 use crate::Context;
 use crate::identity::{cas_covering, name_or_smiles};
+use crate::regulation::{
+    eu,
+    ifra::{self, Rule},
+};
 use crate::table::{Cell, Table};
-use ifra::Rule;
 pub(super) use ledger::Ledger;
 
 /// The categories of IFRA whose products are rinsed off.
@@ -42,7 +43,7 @@ pub struct Product {
 impl Default for Product {
     fn default() -> Self {
         Self {
-            category: "4".to_owned(),
+            category: crate::regulation::FINE_FRAGRANCE.to_owned(),
             dose: 1.0,
             workbook: None,
         }
@@ -276,7 +277,7 @@ impl Tally<'_> {
 impl Formula {
     /// The allergens that the label of a product must have; nothing if the EU's list is not fetched.
     fn allergens(&self, ledger: &Ledger, context: &Context) -> Option<Vec<Allergen>> {
-        let names = eu::allergens(&context.settings.data)?;
+        let names = context.regulations().allergens()?;
         let named = |numbers: Vec<&str>| numbers.into_iter().find_map(|number| names.get(number));
         let mut percents = BTreeMap::<&String, f64>::new();
         for (piece, share) in self.pieces() {

@@ -54,6 +54,7 @@ impl Metrics {
                     ("mse", average(|it| it.mse)),
                     ("pearson", average(|it| it.pearson)),
                     ("spearman", average(|it| it.spearman)),
+                    ("rmse", average(NumberScores::rmse)),
                     ("r2", average(|it| it.r2)),
                 ]
             }

@@ -218,7 +218,7 @@ impl Evaluation {
     /// A row for each label, or for each of several numbers; nothing for one number.
     pub fn by_label(&self) -> Option<Table> {
         if let Metrics::Numbers(each) = &self.figures {
-            let row = |(label, scores): (&String, &Option<NumberScores>)| -> [Cell; 7] {
+            let row = |(label, scores): (&String, &Option<NumberScores>)| -> [Cell; 8] {
                 let figure =
                     |of: fn(&NumberScores) -> Option<f64>| scores.as_ref().and_then(of).into();
                 let count = scores.as_ref().map_or(0, |scores| scores.cases);
@@ -228,6 +228,7 @@ impl Evaluation {
                     figure(|it| it.mse),
                     figure(|it| it.pearson),
                     figure(|it| it.spearman),
+                    figure(NumberScores::rmse),
                     figure(|it| it.r2),
                     figure(|it| it.coverage),
                 ]
@@ -239,6 +240,7 @@ impl Evaluation {
                     "mse",
                     "pearson",
                     "spearman",
+                    "rmse",
                     "r2",
                     "coverage",
                 ],

@@ -6,7 +6,7 @@ use sillage_base::Job;
 use sillage_learn::OutOfRange;
 use sillage_learn::split::stratify;
 
-use crate::data::{ALIKE, Dataset};
+use crate::data::{ALIKE, Dataset, SplitBy};
 use crate::model::{ModelError, TrainingError};
 
 /// The number of folds for a data set that has none of its own.
@@ -22,6 +22,8 @@ pub struct FoldOptions {
     pub repeats: usize,
     /// Molecules this similar share a fold, unless the data set has groups.
     pub similarity: f64,
+    /// Whether those with one scaffold do too. The data set's own folds are then not used.
+    pub by: SplitBy,
 }
 
 impl Default for FoldOptions {
@@ -30,6 +32,7 @@ impl Default for FoldOptions {
             folds: None,
             repeats: 1,
             similarity: ALIKE,
+            by: SplitBy::Similarity,
         }
     }
 }
@@ -42,7 +45,9 @@ impl FoldOptions {
         seed: u64,
         job: &Job,
     ) -> Result<Vec<Vec<usize>>, ModelError> {
-        let own = data.folds().filter(|_| self.folds.is_none());
+        let own = data
+            .folds()
+            .filter(|_| self.folds.is_none() && self.by == SplitBy::Similarity);
         let count = own
             .as_ref()
             .map(|folds| folds.iter().unique().count())
@@ -55,7 +60,7 @@ impl FoldOptions {
         if deals.len() < self.repeats {
             let (strata, groups, shares) = (
                 data.strata(),
-                data.groups(self.similarity, job)?,
+                data.groups(self.by, self.similarity, job)?,
                 vec![1.0 / count as f64; count],
             );
             let seeds = (deals.len()..self.repeats).map(|repeat| seed.wrapping_add(repeat as u64));

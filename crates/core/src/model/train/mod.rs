@@ -22,7 +22,7 @@ use sillage_learn::split::evenly;
 use super::evaluate::cases::{Metrics, SourceMetrics};
 use super::trained::{Description, Label};
 use super::{Evaluation, FoldOptions, ModelError, Recipe, Trained};
-use crate::data::Dataset;
+use crate::data::{Dataset, SplitBy};
 use crate::model::train::run::TrainingRun;
 use crate::model::train::start::Overlap;
 
@@ -139,9 +139,14 @@ impl Recipe {
             String::new()
         };
         let data = format!(
-            "{}, {times}{}-fold cross-validation",
+            "{}, {times}{}-fold cross-validation{}",
             data.name(),
-            training.deals[0].iter().unique().count()
+            training.deals[0].iter().unique().count(),
+            if folding.by == SplitBy::Scaffold {
+                " by scaffold"
+            } else {
+                ""
+            }
         );
         Ok(Evaluation {
             single_auroc: held_out.single_auroc,

@@ -78,8 +78,9 @@ fn opening(question: &Question) -> Passage {
                     interval(output, ends)
                 ),
                 _ => format!(
-                    "against a mean of {} in the training data",
-                    value(output, output.usual)
+                    "against a mean of {} {}",
+                    value(output, output.usual),
+                    output.reference()
                 ),
             };
             (
@@ -213,7 +214,7 @@ fn skill(output: &Output, audience: Audience) -> Option<Passage> {
             ),
             None => slot(
                 "a typical error",
-                format!("a typical error of {}", gap(output, figures.mse?.sqrt())),
+                format!("a typical error of {}", gap(output, figures.rmse()?)),
             ),
         },
         (None, Audience::Chemist) => slot(

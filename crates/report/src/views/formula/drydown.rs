@@ -19,11 +19,11 @@ fn over_hours(title: String, measure: &str, series: Vec<Series>) -> Picture {
     Picture::of_plot(
         title,
         Plot::Points {
-            axes,
             series,
             joined: true,
         },
     )
+    .with_axes(axes)
 }
 
 /// The scores of the notes that lead at any time.

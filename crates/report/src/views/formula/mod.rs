@@ -12,6 +12,7 @@ use sillage_core::data::units::Medium;
 use sillage_core::formula::{Formula, Impact, OdorValue};
 use sillage_core::table::{Cell, Table};
 
+use super::filled;
 use crate::{Block, View};
 
 pub use drydown::plot as drydown_plot;
@@ -72,18 +73,6 @@ fn the_rest(count: usize, noun: &str) -> Option<Block> {
             counted(count, noun)
         ))
     })
-}
-
-/// A table without the columns that have nothing in them.
-fn filled<const N: usize>(columns: [&str; N], rows: Vec<[Cell; N]>) -> Block {
-    let kept = (0..N)
-        .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
-        .collect_vec();
-    let row = |row: &[Cell; N]| kept.iter().map(|&column| row[column].clone()).collect_vec();
-    Block::Table(Table::new(
-        kept.iter().map(|&column| columns[column]),
-        rows.iter().map(row),
-    ))
 }
 
 impl View for Formula {

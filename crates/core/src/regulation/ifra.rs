@@ -10,7 +10,7 @@ use sillage_base::Job;
 use sillage_base::suggest::{excerpt, some_of};
 use sillage_chem::Molecule;
 
-use super::super::FormulaError;
+use super::LimitError;
 use crate::data::public::catalog::LIMITS;
 use crate::data::public::files;
 use crate::data::{self, FileOptions};
@@ -25,7 +25,7 @@ static NOTED_LIMIT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What a standard says of one category. Limits are percentages of the finished product.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rule {
+pub(crate) enum Rule {
     Free,
     Limit(f64),
     /// It may not be added. Naturals may bring up to this much, if the standard says.
@@ -35,7 +35,7 @@ pub(super) enum Rule {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Standard {
+pub(crate) struct Standard {
     pub name: String,
     pub cas: Vec<String>,
     pub rule: Rule,
@@ -48,7 +48,7 @@ pub(super) struct Standard {
 }
 
 /// The standards for one category.
-pub(super) struct Standards {
+pub(crate) struct Standards {
     /// The latest amendment among them.
     pub amendment: u32,
     pub category: String,
@@ -79,7 +79,7 @@ impl Standards {
         folder: &Path,
         category: &str,
         job: &Job,
-    ) -> Result<Self, FormulaError> {
+    ) -> Result<Self, LimitError> {
         let fetched = || {
             LIMITS
                 .read(&files::IFRA, folder)
@@ -92,7 +92,7 @@ impl Standards {
         )
     }
 
-    fn read(sheet: &Sheet, category: &str) -> Result<Self, FormulaError> {
+    fn read(sheet: &Sheet, category: &str) -> Result<Self, LimitError> {
         let [name, numbers, kind, amendment] = [
             "Name of the IFRA Standard",
             "CAS numbers",
@@ -125,7 +125,7 @@ impl Standards {
             } else {
                 some_of(near)
             };
-            return Err(FormulaError::Category {
+            return Err(LimitError::Category {
                 name: excerpt(category),
                 hint: format!("; the choices are {hint}"),
             });
@@ -194,7 +194,7 @@ impl Standards {
 }
 
 /// What IFRA's annex says that each natural brings: its CAS numbers with their shares. Nothing if that is not fetched.
-pub(super) fn digest(folder: &Path) -> HashMap<String, Vec<(String, f64)>> {
+pub(crate) fn digest(folder: &Path) -> HashMap<String, Vec<(String, f64)>> {
     let rows = LIMITS
         .columns(
             &files::IFRA_NATURALS,

@@ -32,14 +32,14 @@ const AMENDS: [(&str, &str, &str); 2] = [
 ];
 
 /// The entry of Annex II that prohibits any of some CAS numbers.
-pub(super) fn prohibition<'a>(numbers: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
+pub(crate) fn prohibition<'a>(numbers: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
     numbers
         .into_iter()
         .find_map(|number| PROHIBITIONS.get(number).copied())
 }
 
 /// The name on a label of each CAS number that Annex III wants there; nothing if that is not fetched.
-pub(super) fn allergens(folder: &Path) -> Option<HashMap<String, String>> {
+pub(crate) fn allergens(folder: &Path) -> Option<HashMap<String, String>> {
     let rows = LIMITS
         .columns(
             &files::ANNEX_III,
