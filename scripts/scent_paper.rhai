@@ -1,5 +1,5 @@
 // The analyses of "Why does that molecule smell?" (Seshadri, Gandhi, Wellawatte and White), with the
-// paper's own net and methods, as one HTML report. docs/papers.md sets the results beside theirs.
+// paper's own net and methods, as one HTML report. docs/methods/papers.md sets the results beside theirs.
 //
 //     sillage data fetch leffingwell
 //     sillage run scripts/scent_paper.rhai [scent_paper.html]

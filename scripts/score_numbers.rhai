@@ -1,5 +1,5 @@
 // Scores the recipes of the bundled models of numbers on molecules that no part of the model has seen, in any data
-// set. The figures of docs/potency.md come from here. It takes about eight minutes on two cores.
+// set. The figures on their cards in docs/methods come from here. It takes about eight minutes on two cores.
 //
 //     sillage data fetch
 //     sillage run scripts/score_numbers.rhai [STRENGTH_TABLE_WITH_FOLDS]

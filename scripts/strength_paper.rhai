@@ -1,5 +1,5 @@
 // The analyses of Fichtelmann and Westermayr (RSC Advances 2026, 16, 25696) on our table of odor
-// strength, as one HTML report. docs/papers.md sets the results beside theirs.
+// strength, as one HTML report. docs/methods/papers.md sets the results beside theirs.
 //
 //     sillage data fetch strength keller
 //     sillage run scripts/strength_paper.rhai [quick|full [strength_paper.html]]

@@ -1,4 +1,4 @@
-// Trains the models of mixtures, and prints the figures of docs/formulas.md. It takes about a minute on two cores.
+// Trains the models of mixtures, and prints the figures of docs/methods/mixture-models.md. It takes about a minute on two cores.
 // Run it again after a change to the scent model or to the model of intensity, whose scores these models read.
 //
 //     sillage data fetch mixtures

@@ -60,7 +60,7 @@ fn the_manuals_recipe_for_gnu_parallel_gives_the_single_run() {
             .map(|length| format!("{}O alcohol {length}\n", "C".repeat(length)))
             .join(""),
     );
-    let manual = std::fs::read_to_string(root().join("docs/files.md")).unwrap();
+    let manual = std::fs::read_to_string(root().join("docs/guides/screen.md")).unwrap();
     let recipe = manual
         .lines()
         .find(|line| line.contains("| parallel"))

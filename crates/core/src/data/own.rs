@@ -31,7 +31,7 @@ fn part(split: &str, fold: &str) -> Result<Part, String> {
     }
 }
 
-/// Reads the columns that `docs/data.md` describes, and keeps the others.
+/// Reads the columns that `docs/guides/data.md` describes, and keeps the others.
 ///
 /// Rows that cannot be used, and repeated molecules, are reported through `job`.
 pub fn gather(
