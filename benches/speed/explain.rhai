@@ -9,4 +9,3 @@ let space = base.neighbors(#{ samples: parse_int(ARGS[0]), plausible: false });
 nose.counterfactuals(base, "fruity", #{ space: space });
 nose.lime(base, "fruity", #{ space: space, features: "maccs" });
 nose.lime(base, "fruity", #{ space: space, features: "ecfp" });
-print(space.len);

@@ -1,6 +1,6 @@
-"""The jobs of `run.py` in the usual Python tools: `peers.py JOB`, in a folder that `prepare.rhai` has filled.
+"""The jobs of `run.py` in the usual Python tools: `peers.py JOB SIZE`, in a folder that `prepare.rhai` has filled.
 
-Each function prepares, and gives the work that is timed. That gives the number of molecules it handled.
+Each function prepares, and gives the work that is timed.
 Imports are local, so that a job's memory is its own.
 """
 
@@ -16,7 +16,9 @@ from typing import Any
 
 import numpy as np
 
-Work = Callable[[], int]
+Work = Callable[[], object]
+SIZE = int(sys.argv[2])
+BOOSTING = dict(max_depth=5, min_child_weight=3, colsample_bynode=0.3, subsample=0.8, learning_rate=0.03)
 
 
 def records(name: str) -> list[dict[str, Any]]:
@@ -44,7 +46,7 @@ def explain() -> Work:
         return [int(label) for label in forest.predict(morgan(smiles))]
 
     def work() -> int:
-        space = exmol.sample_space("CCOC(=O)c1ccccc1", score, num_samples=20_000, quiet=True)
+        space = exmol.sample_space("CCOC(=O)c1ccccc1", score, num_samples=SIZE, quiet=True)
         exmol.cf_explain(space)
         for kind in ("MACCS", "ECFP"):
             exmol.lime_explain(space, descriptor_type=kind)
@@ -114,8 +116,7 @@ def forest() -> Work:
 def boosting() -> Work:
     from xgboost import XGBRegressor
 
-    settings = dict(max_depth=5, min_child_weight=3, colsample_bynode=0.3, subsample=0.8, learning_rate=0.03)
-    return fit(XGBRegressor(n_estimators=300, tree_method="hist", **settings))
+    return fit(XGBRegressor(n_estimators=300, tree_method="hist", **BOOSTING))
 
 
 def shap() -> Work:
@@ -123,21 +124,85 @@ def shap() -> Work:
 
     x, y = strength()
     explainer = TreeExplainer(random_forest(10).fit(x, y), x[:: len(x) // 40][:40], feature_perturbation="interventional")
-    return lambda: len(explainer.shap_values(x[:100], check_additivity=False))
+    return lambda: len(explainer.shap_values(x[:SIZE], check_additivity=False))
+
+
+def labels() -> Work:
+    from rdkit import Chem
+    from rdkit.Chem import Descriptors
+    from sklearn.model_selection import KFold
+    from xgboost import XGBClassifier
+
+    smiles, truth = labelled()
+    x = np.array([list(Descriptors.CalcMolDescriptors(Chem.MolFromSmiles(one)).values()) for one in smiles])
+    x = np.nan_to_num(x).clip(-1e15, 1e15)
+    learner = XGBClassifier(n_estimators=50, tree_method="hist", **{**BOOSTING, "min_child_weight": 0})
+    folds = KFold(2, shuffle=True, random_state=0)
+    return lambda: [learner.fit(x[train], truth[train]).predict_proba(x[test]) for train, test in folds.split(x)]
+
+
+def labelled() -> tuple[list[str], np.ndarray]:
+    from sklearn.preprocessing import MultiLabelBinarizer
+
+    with open("labelled.csv", encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    notes = [filter(None, row["labels"].split("; ")) for row in rows]
+    return [row["smiles"] for row in rows], MultiLabelBinarizer().fit_transform(notes)
+
+
+def net() -> Work:
+    """It only writes the graphs, since PyTorch may be in another environment; see graph_net.py."""
+    from rdkit import Chem
+
+    smiles, truth = labelled()
+    graphs = [
+        {
+            "atoms": [[a.GetAtomicNum() % 11, 11 + min(a.GetDegree(), 4), 16 + min(a.GetTotalNumHs(), 4)] for a in m.GetAtoms()],
+            "bonds": [[b.GetBeginAtomIdx(), b.GetEndAtomIdx(), int(b.GetBondType()) % 8] for b in m.GetBonds()],
+            "labels": row.tolist(),
+        }
+        for m, row in zip(map(Chem.MolFromSmiles, smiles), truth)
+    ]
+    return lambda: Path("graphs.json").write_text(json.dumps(graphs))
+
+
+def pca() -> Work:
+    import pandas as pd
+    from sklearn.decomposition import PCA
+    from sklearn.preprocessing import StandardScaler
+
+    rows = pd.read_csv("profiles.csv")
+    return lambda: PCA(2).fit_transform(StandardScaler().fit_transform(rows))
+
+
+def spectral() -> Work:
+    import pandas as pd
+    from sklearn.cluster import SpectralClustering
+
+    points = pd.read_csv("points.csv").filter(regex=r"^pc\d").to_numpy()
+    return lambda: SpectralClustering(4, affinity="nearest_neighbors", random_state=0).fit_predict(points)
+
+
+def read() -> Work:
+    import pandas as pd
+
+    return lambda: pd.read_csv(f"rows{SIZE}.csv")
+
+
+def reshape() -> Work:
+    import pandas as pd
+
+    rows = pd.read_csv(f"rows{SIZE}.csv").drop(columns=["smiles", "batch"])
+    wide = lambda: rows.melt("name").pivot(index="name", columns="variable", values="value").reset_index()  # noqa: E731
+    return lambda: wide().merge(rows, on="name").describe(include="all")
 
 
 def start() -> Work:
-    def work() -> int:
-        import exmol  # noqa: F401
-
-        return 0
-
-    return work
+    return lambda: __import__("exmol")
 
 
 if __name__ == "__main__":
-    jobs: list[Callable[[], Work]] = [explain, screen, descriptors, forest, boosting, shap, start]
-    work = {job.__name__: job for job in jobs}[sys.argv[1]]()
-    wall, cpu = time.perf_counter(), time.process_time()
-    molecules = work()
-    print(json.dumps([molecules, time.perf_counter() - wall, time.process_time() - cpu]))
+    work = globals()[sys.argv[1]]()
+    begun = time.perf_counter()
+    work()
+    print(time.perf_counter() - begun)

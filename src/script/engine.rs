@@ -38,6 +38,7 @@ pub(super) fn build(mut context: Context, console: Arc<dyn Console>) -> (Engine,
     let allowance = Arc::new(Allowance::new(context.settings.memory));
     memory::guard(&mut engine, allowance.clone());
     fields::register(&mut engine);
+    super::lookups::register(&mut engine);
     api::register_extras(&mut engine);
 
     let mut manual = Manual::default();
@@ -65,6 +66,7 @@ pub(super) fn build(mut context: Context, console: Arc<dyn Console>) -> (Engine,
         llm: Llm::new(&context.settings),
         context,
         assignments: Default::default(),
+        lookups: Default::default(),
         allowance: allowance.clone(),
         console: console.clone(),
         manual,

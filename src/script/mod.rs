@@ -8,6 +8,7 @@ mod engine;
 mod export;
 mod fields;
 mod help;
+mod lookups;
 mod memory;
 mod modules;
 mod numbers;

@@ -10,6 +10,7 @@ use sillage_report::Layout;
 use sillage_report::text::Llm;
 
 use super::help::Manual;
+use super::lookups::Lookups;
 use super::traps::Assignments;
 
 /// Where a script's output goes.
@@ -32,6 +33,7 @@ pub(super) struct Runtime {
     pub allowance: Arc<Allowance>,
     pub console: Arc<dyn Console>,
     pub assignments: Assignments,
+    pub lookups: Lookups,
     pub manual: Manual,
     pub llm: Option<Llm>,
 }

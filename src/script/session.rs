@@ -191,6 +191,7 @@ impl Session {
             .map_err(Box::<EvalAltResult>::from)
             .and_then(|ast| {
                 traps::inspect(&ast, &placed, &self.context.assignments)?;
+                self.context.lookups.note(&ast, origin);
                 let mut ast = self.functions.merge(&ast);
                 // Modules are sought beside the source.
                 ast.set_source(origin);

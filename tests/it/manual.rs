@@ -2,7 +2,7 @@
 //!
 //! A fence marked `text` that starts with `» ` is a session at the prompt, and one that starts with `$ ` is one in a shell. An input
 //! goes on in lines that start with `… `. An output that ends in a line `⋮` is only the start. Fences marked `text,data` need the
-//! data sets. A fence marked `csv NAME` is a file that the page's sessions can read. With `SILLAGE_REWRITE` set, the
+//! data sets. A fence marked `csv NAME` or `rhai NAME` is a file that the page's sessions can read. With `SILLAGE_REWRITE` set, the
 //! outputs are written into the pages, and so are the pictures that a session saves and its page shows. `SILLAGE_PAGE` picks one page.
 
 use std::path::{Path, PathBuf};
@@ -102,7 +102,7 @@ fn shell(user: &User, line: &str) -> String {
 /// Whether two outputs differ only as they may on two processors: in the last digit of a number, and so in a bar or a line break.
 fn agree(a: &[String], b: &[String]) -> bool {
     static WORDS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[0-9]+(\.[0-9]+)?|\p{L}+").unwrap());
+        LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?|\p{L}+").unwrap());
     let [a, b] = [a, b].map(|lines| {
         lines
             .iter()
@@ -111,8 +111,9 @@ fn agree(a: &[String], b: &[String]) -> bool {
             .collect_vec()
     });
     let is_near = |a: &str, b: &str| {
-        let digit = 0.1_f64.powi(a.split_once('.').map_or(0, |it| it.1.len()) as i32);
-        matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if (a - b).abs() <= (1.5 * digit).max(0.002 * a))
+        let decimals = |text: &str| text.split_once('.').map_or(0, |it| it.1.len()) as i32;
+        let digit = 0.1_f64.powi(decimals(a).max(decimals(b)));
+        matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if (a - b).abs() <= (1.5 * digit).max(0.002 * a.abs()))
     };
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| *a == b || is_near(a, b))
 }
@@ -121,12 +122,12 @@ fn agree(a: &[String], b: &[String]) -> bool {
 fn check(page: &Path, kind: &str, user: User) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap();
     let mut parts = text.split("```").map(str::to_owned).collect_vec();
-    for (name, rows) in parts
-        .iter()
-        .skip(1)
-        .step_by(2)
-        .filter_map(|fence| fence.strip_prefix("csv ")?.split_once('\n'))
-    {
+    for (name, rows) in parts.iter().skip(1).step_by(2).filter_map(|fence| {
+        fence
+            .strip_prefix("csv ")
+            .or(fence.strip_prefix("rhai "))?
+            .split_once('\n')
+    }) {
         user.write(name, rows);
     }
     let mut sessions = (1..parts.len())

@@ -204,3 +204,21 @@ fn a_short_script_goes_from_the_files_of_dravnieks_to_a_model_a_figure_and_texts
         10
     );
 }
+
+#[test]
+fn a_cell_that_is_read_by_its_index_is_as_that_of_the_whole_column() {
+    let found = of_ratings(
+        "let y = t.y; [t.y[2], y[2], t.y[-3], t.note[0].to_upper(), t.note[0], t.y[t.id[2]], [t][0].id[3], type_of(t.y)]",
+    );
+    assert_eq!(
+        found,
+        json!([5.5, 5.5, 30, "ROSE", "rose", 5.5, 2, "array"])
+    );
+    for (code, expected) in [
+        ("t.y[4]", "4"),
+        ("t.y[0] = 1", "cannot be changed"),
+        ("t.yy[0]", "did you mean"),
+    ] {
+        assert_says(&error(&format!("{RATINGS} {code}")), expected);
+    }
+}

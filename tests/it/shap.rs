@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use itertools::Itertools;
 use ndarray::Array2;
+use ndarray::Axis;
 use proptest::prelude::*;
 use rand::RngExt;
 use serde::Deserialize;
@@ -49,8 +50,19 @@ proptest! {
             let rows = Array2::from_shape_fn((coalitions.len(), 6), |(row, at)| if coalitions[row][at] { case[at] } else { other[at] });
             Ok::<_, Infallible>(trees.predict(rows.view()).column(1).to_vec())
         };
-        let (fast, slow) = (shapley::of_trees(&trees, 1, &case, &other), shapley::exact(6, game).unwrap());
+        let (fast, slow) = (shapley::of_trees(&trees, 1, &case, training.features.select(Axis(0), &[1]).view(), |it| it), shapley::exact(6, game).unwrap());
         prop_assert!((fast.base - slow.base).abs() < 1e-9);
+
+        // Many background cases share their walks, in words of 64.
+        let background = training.features.select(Axis(0), &(0..70).map(|row| row % training.features.nrows()).collect::<Vec<_>>());
+        let mut mean = shapley::Shares::none(6);
+        for row in background.axis_chunks_iter(Axis(0), 1) {
+            let mut alone = shapley::of_trees(&trees, 1, &case, row, |it| it);
+            alone.bend(f64::tanh);
+            mean.add(&alone, 1.0 / 70.0, 0..6);
+        }
+        let together = shapley::of_trees(&trees, 1, &case, background.view(), f64::tanh);
+        prop_assert!(together.values.iter().zip(&mean.values).all(|(a, b)| (a - b).abs() < 1e-7) && (together.base - mean.base).abs() < 1e-9);
         prop_assert!(fast.values.iter().zip(&slow.values).all(|(a, b)| (a - b).abs() < 1e-9), "{fast:?} {slow:?}");
     }
 }
@@ -86,7 +98,8 @@ fn tree_shap_adds_up_at_any_depth() {
             &trees,
             0,
             &rows.row(case).to_vec(),
-            &rows.row(other).to_vec(),
+            rows.select(Axis(0), &[other]).view(),
+            |it| it,
         );
         assert!(
             (shares.base + shares.values.iter().sum::<f64>() - scores[[case, 0]]).abs() < 1e-12

@@ -47,7 +47,7 @@ pub(super) fn set_in(graph: &Graph) -> impl Iterator<Item = u32> {
             _ if number == AROMATIC_RINGS => graph.aromatic_rings > 1,
             (None, _) => false,
             (Some(query), 1) => query.is_in(&target),
-            (Some(query), least) => query.count(&target) >= least,
+            (Some(query), least) => query.count_up_to(&target, least) >= least,
         };
         set.then_some(number)
     })

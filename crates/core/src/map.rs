@@ -52,8 +52,8 @@ pub struct OdorMap {
     pub projection: Projection,
     /// The coordinates of those molecules.
     pub points: Array2<f64>,
-    /// How far neighbors in the first two dimensions are neighbors in truth, from 0 to 1.
-    pub trustworthiness: f64,
+    /// Their features.
+    values: Arc<Array2<f64>>,
 }
 
 impl OdorMap {
@@ -92,23 +92,28 @@ impl OdorMap {
         fit: impl FnOnce(&Array2<f64>) -> Result<(Array2<f64>, Projection), ExplainError>,
     ) -> Result<Self, ExplainError> {
         Self::check_size(mapped.molecules.len())?;
-        let values = features.of(&mapped.molecules, Some(&mapped.rows), job)?;
+        let (features, values) = features.fitted(&mapped.molecules, Some(&mapped.rows), job)?;
         OutOfRange::check_count("the number of features", values.ncols(), 2, 10_000)?;
         let (points, projection) = fit(&values)?;
-        let neighbors = TRUSTED_NEIGHBORS.min((values.nrows() - 1) / 2);
-        let trustworthiness = trustworthiness(
-            values.view(),
-            points.select(Axis(1), &[0, 1]).view(),
-            neighbors,
-            job,
-        )?;
         Ok(Self {
             mapped,
             features,
             projection,
             points,
-            trustworthiness,
+            values: values.into(),
         })
+    }
+
+    /// How far neighbors in the first two dimensions are neighbors in truth, from 0 to 1.
+    pub fn trustworthiness(&self) -> Option<f64> {
+        let neighbors = TRUSTED_NEIGHBORS.min((self.values.nrows() - 1) / 2);
+        trustworthiness(
+            self.values.view(),
+            self.points.select(Axis(1), &[0, 1]).view(),
+            neighbors,
+            &Job::default(),
+        )
+        .ok()
     }
 
     /// Fails unless a map can be fitted to so many molecules.

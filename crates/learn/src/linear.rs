@@ -1,10 +1,10 @@
 //! Ridge and logistic regression.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
+use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
 use serde::{Deserialize, Serialize};
 use sillage_base::{Cancelled, Stage};
 
-use crate::{Loss, OutOfRange, TrainingSet};
+use crate::{Loss, Observation, OutOfRange, TrainingSet};
 
 const MAX_STEPS: usize = 2000;
 /// It stops when the gradient has shrunk to this share of the first.
@@ -50,7 +50,8 @@ impl LinearOptions {
     /// products however many outputs there are. It advances `stage` by one.
     pub fn fit(&self, training: &TrainingSet, stage: &Stage) -> Result<Linear, Cancelled> {
         let (cases, count) = training.features.dim();
-        let x = ndarray::concatenate![Axis(1), training.features, Array2::ones((cases, 1))];
+        let mut x = Array2::ones((cases, count + 1));
+        x.slice_mut(s![.., ..count]).assign(&training.features);
         let weights = ndarray::aview1(&training.weights).insert_axis(Axis(1));
         let penalty = Array2::from_shape_fn((count + 1, 1), |(row, _)| {
             if row < count { self.l2 as f32 } else { 0.0 }
@@ -62,18 +63,39 @@ impl LinearOptions {
         };
         let stride = 1.0 / (curvature * steepest(x.view(), &training.weights) + self.l2 as f32);
 
+        // With exact numbers in more cases than features, a step needs only the sums of products, and not the cases.
+        let is_exact = training.loss == Loss::Squared
+            && training
+                .targets
+                .iter()
+                .all(|target| matches!(target, Observation::Exact(_)));
+        let products = (is_exact && cases > count).then(|| {
+            let (weighted, targets) = (
+                &x * &weights,
+                training
+                    .targets
+                    .mapv(|target| target.value().unwrap_or(0.0)),
+            );
+            [weighted.t().dot(&x), weighted.t().dot(&targets)]
+        });
         let mut at = Array2::zeros((count + 1, training.targets.ncols()));
         at.row_mut(count).assign(&Array1::from(training.starts()));
         let (mut ahead, mut run, mut first) = (at.clone(), 0.0, None);
         for _ in 0..MAX_STEPS {
             stage.advance(0)?;
-            let mut errors = x.dot(&ahead);
-            Zip::from(&mut errors)
-                .and(&training.targets)
-                .for_each(|output, &target| {
-                    *output = training.loss.slopes((*output).into(), target).0 as f32;
-                });
-            let gradient = x.t().dot(&(errors * weights)) + &ahead * &penalty;
+            let gradient = &ahead * &penalty
+                + match &products {
+                    Some([squares, shared]) => squares.dot(&ahead) - shared,
+                    None => {
+                        let mut errors = x.dot(&ahead);
+                        Zip::from(&mut errors).and(&training.targets).for_each(
+                            |output, &target| {
+                                *output = training.loss.slopes((*output).into(), target).0 as f32;
+                            },
+                        );
+                        x.t().dot(&(errors * weights))
+                    }
+                };
             let next = &ahead - &gradient * stride;
             let step = &next - &at;
             run = if (&gradient * &step).sum() > 0.0 {
@@ -103,7 +125,15 @@ fn steepest(x: ArrayView2<f32>, weights: &[f32]) -> f32 {
     let mut vector = Array1::from_shape_fn(x.ncols(), |index| (index as f32 + 1.0).sqrt());
     let mut length = 1.0;
     for _ in 0..30 {
-        vector = x.t().dot(&(x.dot(&vector) * ndarray::aview1(weights)));
+        let (pulls, mut next) = (
+            x.dot(&vector) * ndarray::aview1(weights),
+            Array1::zeros(x.ncols()),
+        );
+        x.rows()
+            .into_iter()
+            .zip(pulls)
+            .for_each(|(row, pull)| next.scaled_add(pull, &row));
+        vector = next;
         length = vector.dot(&vector).sqrt();
         vector /= length;
     }

@@ -332,14 +332,16 @@ pub fn mean(values: &[f64]) -> f64 {
 
 /// The value below which `share` of the values lie, interpolated; NaN of nothing.
 pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
-    values.sort_by(f64::total_cmp);
     let Some(last) = values.len().checked_sub(1) else {
         return f64::NAN;
     };
     let place = share * last as f64;
-    let (low, high) = (
-        values[place.floor() as usize],
-        values[place.ceil() as usize],
-    );
+    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let high = above
+        .iter()
+        .copied()
+        .min_by(f64::total_cmp)
+        .filter(|_| place.fract() > 0.0)
+        .unwrap_or(low);
     low + place.fract() * (high - low)
 }

@@ -1,6 +1,7 @@
 //! Making features fit to learn from. It is fitted to the training cases alone.
 
 use ndarray::{Array2, ArrayView2, Zip};
+use rayon::prelude::*;
 
 use crate::metrics::{mean, quantile};
 
@@ -24,14 +25,19 @@ impl Scaler {
     /// Measures `features`, in which NaN is a missing value.
     pub fn fit(features: ArrayView2<f32>) -> Self {
         let mut table = Array2::zeros((3, features.ncols()));
-        for (mut figures, values) in table.columns_mut().into_iter().zip(features.columns()) {
+        let columns = table
+            .columns_mut()
+            .into_iter()
+            .zip(features.columns())
+            .collect::<Vec<_>>();
+        columns.into_par_iter().for_each(|(mut figures, values)| {
             let known: Vec<f64> = values
                 .iter()
                 .filter(|value| !value.is_nan())
                 .map(|&value| value.into())
                 .collect();
             if known.is_empty() {
-                continue;
+                return;
             }
             let centre = mean(&known);
             let squares: Vec<f64> = known.iter().map(|value| (value - centre).powi(2)).collect();
@@ -46,7 +52,7 @@ impl Scaler {
                 centre as f32,
                 gain as f32,
             ]));
-        }
+        });
         Self(table)
     }
 

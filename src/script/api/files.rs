@@ -52,7 +52,7 @@ impl Default for Batching {
 
 /// Tells of the first number in each column that has two meanings, and so stays text.
 fn warn_of_doubts(sheet: &Sheet, job: &Job) {
-    for doubt in (0..sheet.columns.len()).filter_map(|column| sheet.doubt(column)) {
+    for doubt in sheet.doubts() {
         job.warn(&format!("{}: {doubt}", sheet.file));
     }
 }

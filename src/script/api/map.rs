@@ -96,14 +96,7 @@ fn subject(
         }
         None => {
             encoder.extend(plain.then_some(Encoding::Descriptors));
-            Features::encoded(
-                encoder,
-                columns,
-                &mapped.molecules,
-                Some(&mapped.rows),
-                &context.job,
-            )
-            .or_throw()?
+            Features::encoded(encoder, &columns, &mapped.rows).or_throw()?
         }
     };
     Ok((mapped, features))

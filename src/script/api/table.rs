@@ -13,6 +13,7 @@ use sillage_learn::OutOfRange;
 use sillage_core::table::{Table, free_name};
 
 use super::arguments;
+use crate::script::lookups::Column;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
 use crate::script::types::kind;
@@ -86,8 +87,23 @@ pub mod functions {
     }
 
     #[rhai_fn(index_get, pure, return_raw)]
-    pub fn column(table: &mut AnyTable, name: &str) -> Outcome<Array> {
-        Ok(table.column(name).or_throw()?.map(from_cell).collect())
+    pub fn column(
+        call: NativeCallContext,
+        table: &mut AnyTable,
+        name: ImmutableString,
+    ) -> Outcome<Dynamic> {
+        if Runtime::of(&call).lookups.has(&call, &name) {
+            return Ok(Dynamic::from(Column(
+                Table::clone(table),
+                table.position(&name).or_throw()?,
+            )));
+        }
+        Ok(table
+            .column(&name)
+            .or_throw()?
+            .map(from_cell)
+            .collect::<Array>()
+            .into())
     }
 
     /// The first rows of a table.

@@ -28,8 +28,8 @@ impl Value for OdorMap {
             ),
             field(
                 "trustworthiness",
-                "how far the 15 nearest neighbors on the map are near in truth, from 0 to 1",
-                |map: &Self| map.trustworthiness,
+                "how far the 15 nearest neighbors on the map are near in truth, from 0 to 1; judged on at most 500 molecules",
+                Self::trustworthiness,
             ),
         ]
     }

@@ -171,18 +171,23 @@ impl Query {
 
     /// The number of matches that differ in their set of atoms.
     pub fn count(&self, target: &Target) -> usize {
+        self.count_up_to(target, usize::MAX)
+    }
+
+    /// The same, but it may stop once there are `enough`.
+    pub fn count_up_to(&self, target: &Target, enough: usize) -> usize {
         if let [only] = self.nodes.as_slice() {
             return only.test.filter(target, target.all).len();
         }
         let mut matches = Vec::new();
         self.search(target, target.all, |search| {
             search.run(&mut |atoms| {
-                matches.push(atoms);
-                false
+                if let Err(place) = matches.binary_search(&atoms) {
+                    matches.insert(place, atoms);
+                }
+                matches.len() >= enough
             })
         });
-        matches.sort_unstable();
-        matches.dedup();
         matches.len()
     }
 

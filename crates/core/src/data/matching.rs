@@ -53,7 +53,7 @@ impl Matching<'_> {
                 is_molecule
                     .then(|| self.molecule_key(&row[column]))
                     .flatten()
-                    .unwrap_or_else(|| row[column].key())
+                    .unwrap_or_else(|| row[column].key().into_owned())
             });
             parts.collect()
         };

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use sillage_chem::Molecule;
 use sillage_learn::Observation;
+use sillage_learn::cluster::components;
 
 use super::conditions::Level;
 use super::{Part, Record, Target};
@@ -32,6 +35,7 @@ pub(super) fn differ_in(records: &[Record], column: usize) -> bool {
 /// Puts all the rows of a molecule in one group, one fold and one side of the split. It is a test molecule
 /// if any row says so, so that nothing is learned from a molecule that is scored later.
 fn keep_together(records: &mut [Record]) {
+    let mut joins = Vec::new();
     for rows in repeated(records) {
         let is_test = rows.iter().any(|&row| records[row].part == Part::Test);
         let part = if is_test {
@@ -46,13 +50,25 @@ fn keep_together(records: &mut [Record]) {
         for &row in &rows {
             (records[row].part, records[row].group) = (part, groups.first().cloned());
         }
-        if !groups.iter().all_equal() {
-            let joined = records
-                .iter_mut()
-                .filter_map(|record| record.group.as_mut());
-            joined
-                .filter(|own| groups.contains(own))
-                .for_each(|own| own.clone_from(&groups[0]));
+        joins.extend(groups.into_iter().tuple_windows::<(String, String)>());
+    }
+    // Groups that share a molecule are one, under the name that was met first.
+    let names = joins
+        .iter()
+        .flat_map(|(a, b)| [a, b])
+        .unique()
+        .collect_vec();
+    let places: HashMap<&String, usize> = names.iter().copied().zip(0..).collect();
+    let roots = components(
+        names.len(),
+        joins.iter().map(|(a, b)| (places[a], places[b])),
+    );
+    for group in records
+        .iter_mut()
+        .filter_map(|record| record.group.as_mut())
+    {
+        if let Some(&place) = places.get(group) {
+            group.clone_from(names[roots[place]]);
         }
     }
 }

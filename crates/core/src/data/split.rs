@@ -1,6 +1,6 @@
 //! Splits that are stratified, and that keep similar molecules together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use ndarray::Array2;
@@ -33,6 +33,8 @@ pub enum SplitBy {
 /// The strength paper's fingerprint: Morgan bits of radius 3.
 struct Bits {
     words: [u64; BITS / 64],
+    /// The same bits, by number.
+    set: Vec<usize>,
     count: u32,
 }
 
@@ -51,6 +53,7 @@ impl Bits {
                 .for_each(|bit| words[bit.id as usize / 64] |= 1 << (bit.id % 64));
             Self {
                 words,
+                set: print.features().iter().map(|bit| bit.id as usize).collect(),
                 count: print.features().len() as u32,
             }
         };
@@ -61,6 +64,24 @@ impl Bits {
         Ok(prints.into_iter().map_ok(bits).try_collect()?)
     }
 
+    /// The rarest bits of each: so many that two which reach this `similarity` share one of them (Chaudhuri et al. 2006).
+    fn rarest(all: &[Self], similarity: f64) -> Vec<Vec<usize>> {
+        let mut holders = [0; BITS];
+        all.iter()
+            .flat_map(|bits| &bits.set)
+            .for_each(|&bit| holders[bit] += 1);
+        let rarest = |bits: &Self| {
+            let shared = (similarity * f64::from(bits.count) - 1e-9).ceil() as usize;
+            bits.set
+                .iter()
+                .copied()
+                .sorted_by_key(|&bit| (holders[bit], bit))
+                .take(bits.set.len() + 1 - shared)
+                .collect()
+        };
+        all.iter().map(rarest).collect()
+    }
+
     fn is_like(&self, other: &Self, similarity: f64) -> bool {
         let reaches = |shared: u32| {
             f64::from(shared) / f64::from(self.count + other.count - shared) >= similarity
@@ -68,10 +89,9 @@ impl Bits {
         // The sizes alone rule out most pairs.
         reaches(self.count.min(other.count))
             && reaches(
-                self.words
+                self.set
                     .iter()
-                    .zip(&other.words)
-                    .map(|(a, b)| (a & b).count_ones())
+                    .map(|bit| (other.words[bit / 64] >> (bit % 64) & 1) as u32)
                     .sum(),
             )
     }
@@ -94,9 +114,10 @@ impl Dataset {
             .filter(|(a, b)| a.0 == b.0)
             .map(|(a, b)| (a.1, b.1))
             .collect_vec();
-        let grouped: HashSet<usize> = named.iter().map(|it| it.1).collect();
+        let mut is_grouped = vec![false; molecules.len()];
+        named.iter().for_each(|it| is_grouped[it.1] = true);
         let free = (0..molecules.len())
-            .filter(|place| !grouped.contains(place))
+            .filter(|&place| !is_grouped[place])
             .collect_vec();
         if by == SplitBy::Scaffold {
             let scaffolds = free
@@ -121,15 +142,18 @@ impl Dataset {
                 .extend(isomers.filter(|&(a, b)| molecules[a].outline() == molecules[b].outline()));
         } else if !free.is_empty() {
             let bits = Bits::all(&molecules, job)?;
+            let (rarest, mut holders) = (Bits::rarest(&bits, similarity), vec![Vec::new(); BITS]);
+            for (place, rarest) in rarest.iter().enumerate() {
+                rarest.iter().for_each(|&bit| holders[bit].push(place));
+            }
             let alike =
                 job.stage("Grouping similar molecules", free.len())
                     .map(&free, |&place| {
-                        let others = (0..place)
-                            .chain(grouped.iter().copied().filter(|&other| other > place));
+                        let others = rarest[place].iter().flat_map(|&bit| &holders[bit]);
+                        let others = others.filter(|&&other| other < place || is_grouped[other]);
                         others
-                            .filter(|&other| bits[place].is_like(&bits[other], similarity))
-                            .map(|other| (other, place))
-                            .sorted()
+                            .filter(|&&other| bits[place].is_like(&bits[other], similarity))
+                            .map(|&other| (other, place))
                             .collect_vec()
                     })?;
             links.extend(alike.concat());

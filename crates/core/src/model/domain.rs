@@ -1,13 +1,13 @@
 //! Whether a molecule is like those that a model learned from.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sillage_chem::{Count, Graph, Molecule, element};
+use sillage_chem::{Graph, Molecule, element};
 use sillage_learn::metrics::quantile;
 
+use super::nearest::{Index, Search};
 use super::odor;
 
 /// A molecule is unfamiliar if it is more isolated than all but this share of the training set.
@@ -44,41 +44,12 @@ fn largest_ring(graph: &Graph) -> u8 {
         .unwrap_or(0)
 }
 
-/// The training set's fingerprints, by feature, so that a search touches only what is shared.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Index {
-    /// The Morgan identifiers, in order.
-    pub features: Vec<u32>,
-    /// Where each feature's entries end in `molecules` and `counts`.
-    pub ends: Vec<u32>,
-    pub molecules: Vec<u32>,
-    pub counts: Vec<u8>,
-    /// The [signatures](sillage_chem::Graph::signature) of the training molecules, in order.
-    pub signatures: Vec<u32>,
-    /// Those of the molecules that the model which it started from had learned.
-    pub inherited: Vec<u32>,
-}
-
-impl Index {
-    /// Where a Morgan feature's entries are.
-    fn entries(&self, id: u32) -> Range<usize> {
-        let Ok(feature) = self.features.binary_search(&id) else {
-            return 0..0;
-        };
-        let start = feature
-            .checked_sub(1)
-            .map_or(0, |previous| self.ends[previous]);
-        start as usize..self.ends[feature] as usize
-    }
-}
-
 /// What a model learned from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ApplicabilityDomain {
     pub(super) bounds: Bounds,
     pub(super) index: Index,
-    /// The sum of each training molecule's counts.
-    totals: Vec<u32>,
+    search: Search,
 }
 
 /// How one molecule relates to a [`ApplicabilityDomain`].
@@ -152,7 +123,8 @@ impl ApplicabilityDomain {
             .iter()
             .enumerate()
             .step_by(molecules.len().div_ceil(MAX_PROBES));
-        let isolation = probes.map(|(row, molecule)| domain.nearest(molecule, Some(row)));
+        let isolation =
+            probes.map(|(row, molecule)| domain.nearest_of(molecule, |other| other != row));
         domain.bounds.least_similarity = quantile(isolation.collect(), ISOLATED_SHARE);
         domain
     }
@@ -180,14 +152,10 @@ impl ApplicabilityDomain {
     }
 
     fn assemble(bounds: Bounds, index: Index) -> Self {
-        let mut totals = vec![0; bounds.molecules];
-        for (&row, &count) in index.molecules.iter().zip(&index.counts) {
-            totals[row as usize] += u32::from(count);
-        }
         Self {
+            search: Search::new(&index, bounds.molecules),
             bounds,
             index,
-            totals,
         }
     }
 
@@ -196,41 +164,19 @@ impl ApplicabilityDomain {
         self.bounds.molecules
     }
 
-    /// The Tanimoto similarity to the nearest training molecule other than those of `except`.
-    pub(super) fn nearest(
-        &self,
-        molecule: &Molecule,
-        except: impl IntoIterator<Item = usize>,
-    ) -> f64 {
-        let Index {
-            molecules, counts, ..
-        } = &self.index;
-        let mut shared = vec![0; self.totals.len()];
-        let mut total = 0;
-        for &Count { id, count } in molecule.fingerprint().features() {
-            total += count;
-            let entries = self.index.entries(id);
-            for (&row, &theirs) in molecules[entries.clone()].iter().zip(&counts[entries]) {
-                shared[row as usize] += count.min(theirs.into());
-            }
-        }
-        for row in except {
-            shared[row] = 0;
-        }
-        // Fractions are compared without dividing, which would take longer than all the rest.
-        let mut best: [u64; 2] = [0, 1];
-        for (shared, theirs) in shared.into_iter().zip(&self.totals) {
-            let [shared, all] = [shared, total + theirs - shared].map(u64::from);
-            if shared * best[1] > best[0] * all {
-                best = [shared, all];
-            }
-        }
-        best[0] as f64 / best[1] as f64
+    /// The Tanimoto similarity to the nearest training molecule.
+    pub(super) fn nearest(&self, molecule: &Molecule) -> f64 {
+        self.search.nearest(&self.index, molecule, |_| true)
+    }
+
+    /// The same among the training molecules that are `wanted`, by their rows.
+    pub(super) fn nearest_of(&self, molecule: &Molecule, wanted: impl Fn(usize) -> bool) -> f64 {
+        self.search.nearest(&self.index, molecule, wanted)
     }
 
     /// Whether training saw the molecule or its fingerprint, here or in a model that it started from.
     pub fn has_seen(&self, molecule: &Molecule) -> bool {
-        self.nearest(molecule, None) == 1.0 || self.inherits(molecule)
+        self.nearest(molecule) == 1.0 || self.inherits(molecule)
     }
 
     fn inherits(&self, molecule: &Molecule) -> bool {
@@ -249,7 +195,7 @@ impl ApplicabilityDomain {
     /// How `molecule` relates to the training molecules. If it `is_lenient`, only a foreign element is an objection.
     pub(super) fn assess(&self, molecule: &Molecule, is_lenient: bool) -> Applicability {
         let (bounds, graph) = (&self.bounds, molecule.graph());
-        let similarity = self.nearest(molecule, None);
+        let similarity = self.nearest(molecule);
         let elements = graph.composition().into_keys();
         let foreign = elements.filter(|element| !bounds.elements.contains(element));
         let foreign = foreign.map(element::name).join(" and ");

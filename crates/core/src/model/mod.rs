@@ -8,6 +8,7 @@ mod evaluate;
 mod features;
 mod grading;
 mod learners;
+mod nearest;
 mod odor;
 mod output;
 mod own;

@@ -1,5 +1,6 @@
 //! What a model says of one molecule.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -24,8 +25,8 @@ pub struct Prediction {
     pub scores: Vec<f64>,
     /// For each, the standard deviation among the members of an ensemble.
     pub spreads: Vec<Option<f64>>,
-    /// For each amount, the range in which four true values of five lie.
-    pub intervals: Vec<Option<[f64; 2]>>,
+    /// For the index of each amount, the range in which four true values of five lie.
+    pub intervals: BTreeMap<usize, [f64; 2]>,
     /// How the molecule relates to the training set, if the model has one.
     pub applicability: Option<Applicability>,
 }
@@ -53,7 +54,7 @@ pub fn predict(
         })
         .collect_vec()
     };
-    let applicabilities = stage.map(molecules, assess)?;
+
     // The place of each output's model among the domains.
     let owners = members
         .iter()
@@ -62,31 +63,36 @@ pub fn predict(
         .collect_vec();
     let (name, outputs): (Arc<str>, Arc<[Output]>) = (model.name().into(), model.outputs().into());
     let conditions: Arc<[String]> = model.fixed_conditions(rows).into();
-    let predictions = itertools::izip!(molecules, scores.rows(), spreads.rows(), applicabilities);
-    Ok(predictions
-        .map(|(molecule, scores, spreads, applicabilities)| Prediction {
+    let amounts = outputs
+        .iter()
+        .positions(|output| output.margin.is_some())
+        .collect_vec();
+    let prediction = |&row: &usize| {
+        let (applicabilities, scores) = (assess(&molecules[row]), scores.row(row).to_vec());
+        let interval = |index: usize| {
+            let margin = outputs[index]
+                .margin?
+                .at(applicabilities[*owners.get(index)?].similarity);
+            Some((index, [scores[index] - margin, scores[index] + margin]))
+        };
+        Prediction {
             model: name.clone(),
             outputs: outputs.clone(),
             conditions: conditions.clone(),
-            molecule: molecule.clone(),
-            scores: scores.to_vec(),
+            molecule: molecules[row].clone(),
             spreads: spreads
+                .row(row)
                 .iter()
                 .map(|&spread| spread.is_finite().then_some(spread))
                 .collect(),
-            intervals: itertools::izip!(0.., &*outputs, scores)
-                .map(|(index, output, score): (usize, _, _)| {
-                    let margin = output
-                        .margin?
-                        .at(applicabilities[*owners.get(index)?].similarity);
-                    Some([score - margin, score + margin])
-                })
-                .collect(),
+            intervals: amounts.iter().copied().filter_map(interval).collect(),
             applicability: Applicability::joined(
                 domains.iter().map(|domain| domain.0).zip(applicabilities),
             ),
-        })
-        .collect())
+            scores,
+        }
+    };
+    Ok(stage.map(&(0..molecules.len()).collect_vec(), prediction)?)
 }
 
 impl Prediction {
@@ -112,7 +118,7 @@ impl Prediction {
 
     /// The 80% interval of one of its outputs.
     pub fn interval(&self, output: &Output) -> Option<[f64; 2]> {
-        self.intervals[self.find_own(&output.label)?]
+        self.intervals.get(&self.find_own(&output.label)?).copied()
     }
 
     fn scored(&self) -> impl Iterator<Item = (&Output, f64)> {

@@ -99,25 +99,24 @@ impl Trained {
                 member.prepare(case.insert_axis(Axis(0))).row(0).to_vec(),
                 member.prepare(background.view()),
             );
+            if let Some((trees, link)) = member.trees() {
+                job.check()?;
+                let shares =
+                    shapley::of_trees(trees, output, &case, rows.view(), |output| link.of(output));
+                total.add(&shares, member.share, member.places.iter().copied());
+                continue;
+            }
             let against = |row: usize| {
                 job.check()?;
-                let other = rows.row(row).to_vec();
-                match member.trees() {
-                    Some((trees, link)) => {
-                        let mut shares = shapley::of_trees(trees, output, &case, &other);
-                        shares.bend(|output| link.of(output));
-                        Ok(shares)
-                    }
-                    None => sampled(
-                        member,
-                        output,
-                        &case,
-                        &other,
-                        pairs,
-                        stream(seed, (index << 32 | row) as u64),
-                        job,
-                    ),
-                }
+                sampled(
+                    member,
+                    output,
+                    &case,
+                    &rows.row(row).to_vec(),
+                    pairs,
+                    stream(seed, (index << 32 | row) as u64),
+                    job,
+                )
             };
             for shares in (0..rows.nrows())
                 .into_par_iter()

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 use sillage_chem::Molecule;
 
-use super::number::{Bound, number_in};
+use super::number::{Bound, number_in, with_spelling};
 
 /// One value of a table. Two cells are equal if their values are, however they were spelled.
 #[derive(Clone, Debug)]
@@ -90,10 +90,10 @@ impl Cell {
     }
 
     /// Text that equal values share, as 2 and 2.0 do.
-    pub(crate) fn key(&self) -> String {
+    pub(crate) fn key(&self) -> Cow<'_, str> {
         match self.value() {
-            Self::Number(number) => number.to_string(),
-            other => other.to_string(),
+            Self::Number(number) => number.to_string().into(),
+            other => other.written(),
         }
     }
 
@@ -191,7 +191,7 @@ impl fmt::Display for Cell {
             Self::Empty => Ok(()),
             Self::Bool(value) => value.fmt(f),
             Self::Int(value) => value.fmt(f),
-            Self::Number(value) => write!(f, "{value:?}"),
+            Self::Number(value) => with_spelling(*value, |text| f.write_str(text)),
             Self::Text(value) => value.fmt(f),
             Self::Molecule(value) => value.fmt(f),
             Self::List(cells) => cells.iter().format("; ").fmt(f),

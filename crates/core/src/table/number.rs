@@ -31,7 +31,7 @@ fn is_among(text: &str, words: &[&str]) -> bool {
 
 /// Whether text says that a value is not known, as an empty cell or `n/a` does.
 pub fn is_missing(text: &str) -> bool {
-    is_among(text, &MISSING)
+    !text.starts_with(|c: char| c.is_ascii_digit()) && is_among(text, &MISSING)
 }
 
 /// The mark before a number's decimals. The other mark may part its thousands.
@@ -102,6 +102,15 @@ pub(super) enum Numeral {
 
 impl Numeral {
     pub fn of(text: &str) -> Option<Self> {
+        match plain(text) {
+            Some((_, true)) => Some(Self::Doubtful),
+            Some((whole @ Cell::Int(_), _)) => Some(Self::Either(whole)),
+            Some((number, _)) => Some(Self::Only(Decimal::Point, number)),
+            None => Self::in_any_notation(text),
+        }
+    }
+
+    fn in_any_notation(text: &str) -> Option<Self> {
         let point = Decimal::Point.read(text);
         if !text.contains(['.', ',']) {
             return point.map(Self::Either);
@@ -122,6 +131,54 @@ pub fn number_in(text: &str) -> Option<f64> {
         Numeral::Either(number) | Numeral::Only(_, number) => number.as_number(),
         Numeral::Doubtful => None,
     })
+}
+
+/// Gives `take` a number in the fewest digits that read as it again. It is spelled as Rust's `{:?}` spells it, but much sooner.
+pub fn with_spelling<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = zmij::Buffer::new();
+    let text = buffer.format(number);
+    // The two differ only in where exponents begin, and in the sign of a positive one.
+    match number.abs() {
+        1e-5..1e-4 => {
+            let digits = text.trim_start_matches(['-', '0', '.']);
+            let (sign, point) = (
+                if number < 0.0 { "-" } else { "" },
+                if digits.len() > 1 { "." } else { "" },
+            );
+            take(&[sign, &digits[..1], point, &digits[1..], "e-5"].concat())
+        }
+        1e15.. => take(&format!("{number:?}")),
+        _ => take(text),
+    }
+}
+
+/// The number that `text` is if it has only a minus, digits and at most one point between digits, as most numbers have; and
+/// whether it could also be one with a decimal comma, as 1.200 could. A code such as 007 is none.
+pub(super) fn plain(text: &str) -> Option<(Cell, bool)> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let (whole, rest) = unsigned.split_at(
+        unsigned
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count(),
+    );
+    match (whole, rest) {
+        ([] | [b'0', _, ..], _) => None,
+        (_, []) => Some((Cell::Int(text.parse().ok()?), false)),
+        (_, [b'.', decimals @ ..])
+            if !decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit) =>
+        {
+            let number = text
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())?;
+            Some((
+                Cell::Number(number),
+                decimals.len() == 3 && whole.len() <= 3 && whole != b"0",
+            ))
+        }
+        _ => None,
+    }
 }
 
 /// The words of a heading or a unit, in lower case.
@@ -224,6 +281,19 @@ mod tests {
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #[test]
+        fn the_quick_ways_to_read_and_to_spell_a_number_equal_the_general_ones(
+            text in "-?[0-9]{0,4}[.]?[0-9]{0,4}",
+            any: f64,
+            digits in -999..999,
+            power in -9..18,
+        ) {
+            prop_assert_eq!(Numeral::of(&text), Numeral::in_any_notation(&text));
+            for number in [any, format!("{digits}e{power}").parse().unwrap(), f64::NAN, f64::NEG_INFINITY, 1e-5, 1e-4, 1e15] {
+                prop_assert_eq!(with_spelling(number, str::to_owned), format!("{number:?}"));
+            }
+        }
+
         #[test]
         fn a_number_is_read_in_each_notation(
             whole in 0..5_000_000_000u64,

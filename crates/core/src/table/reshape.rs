@@ -1,11 +1,13 @@
 //! The same cells in another shape: other names, fewer columns or rows, long and wide, and a summary.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use itertools::{Itertools, chain};
+use itertools::{Itertools, chain, izip};
 use ndarray::aview1;
+use rayon::prelude::*;
 use sillage_base::Job;
 use sillage_learn::metrics::{mean, quantile};
+use smallvec::SmallVec;
 
 use super::{Cell, Table, TableError, distinct_names, row_size};
 
@@ -19,6 +21,22 @@ impl Table {
         (0..self.columns.len())
             .filter(|column| !positions.contains(column))
             .collect()
+    }
+
+    /// For each row, the number of its values in some columns among the distinct ones; and the first row with each of those.
+    fn numbered(&self, columns: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        let (mut numbers, mut firsts) = (foldhash::HashMap::default(), Vec::new());
+        let number = |place: usize| {
+            let key: SmallVec<[Cow<str>; 1]> = columns
+                .iter()
+                .map(|&column| self.rows[place][column].key())
+                .collect();
+            *numbers.entry(key).or_insert_with(|| {
+                firsts.push(place);
+                firsts.len() - 1
+            })
+        };
+        ((0..self.rows.len()).map(number).collect(), firsts)
     }
 
     /// The same, with the first name of each pair changed to the second.
@@ -62,18 +80,20 @@ impl Table {
             kept.iter().map(|&column| self.columns[column].as_str()),
             names,
         );
-        let rows = self
-            .rows
-            .iter()
-            .cartesian_product(&melted)
-            .map(|(row, &column)| {
-                chain(
-                    lead(row),
-                    [self.columns[column].as_str().into(), row[column].clone()],
-                )
+        let long = |row: &Vec<Cell>, column: usize| {
+            let lead = kept.iter().map(|&column| row[column].clone());
+            lead.chain([self.columns[column].as_str().into(), row[column].clone()])
                 .collect_vec()
+        };
+        let rows = (0..self.rows.len() * melted.len())
+            .into_par_iter()
+            .map(|place| {
+                long(
+                    &self.rows[place / melted.len()],
+                    melted[place % melted.len()],
+                )
             });
-        Ok(Self::new(distinct_names(columns), rows))
+        Ok(Self::new(distinct_names(columns), rows.collect::<Vec<_>>()))
     }
 
     /// From long to wide: a row for each distinct value in the `kept` columns, and a column for each name in the column
@@ -86,36 +106,30 @@ impl Table {
         job: &Job,
     ) -> Result<Self, TableError> {
         let (kept, values) = (self.positions(kept)?, self.position(values)?);
-        let (keys, names) = (
-            self.rows
-                .iter()
-                .map(|row| kept.iter().map(|&column| row[column].key()).collect_vec())
-                .collect_vec(),
-            self.column(names)?.map(Cell::written).collect_vec(),
-        );
-        let (firsts, added) = (
-            (0..keys.len()).unique_by(|&row| &keys[row]).collect_vec(),
-            names.iter().unique().collect_vec(),
-        );
+        let names = self.position(names)?;
+        let ((places, firsts), (slots, named)) =
+            rayon::join(|| self.numbered(&kept), || self.numbered(&[names]));
+        let added = named
+            .iter()
+            .map(|&row| self.rows[row][names].written())
+            .collect_vec();
         job.afford(
             "the wide table",
             (firsts.len() * added.len() * size_of::<Cell>()) as u64,
         )?;
-        let filled = self
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| !row[values].is_empty());
-        let cells: HashMap<_, Vec<&Cell>> = filled
-            .map(|(place, row)| ((&keys[place], &names[place]), &row[values]))
-            .into_group_map();
-        let row = |&first: &usize| {
+        let mut cells = vec![SmallVec::<[&Cell; 1]>::new(); firsts.len() * added.len()];
+        for (row, place, slot) in
+            izip!(&*self.rows, places, slots).filter(|(row, ..)| !row[values].is_empty())
+        {
+            cells[place * added.len() + slot].push(&row[values]);
+        }
+        let row = |(&first, cells): (&usize, &[SmallVec<[&Cell; 1]>])| {
             job.check()?;
             let lead = kept.iter().map(|&column| &self.rows[first][column]);
-            let cell = |&name| match cells.get(&(&keys[first], name)).map(Vec::as_slice) {
-                None => Ok(Cell::Empty),
-                Some([only]) => Ok(Cell::clone(only)),
-                Some(several) => {
+            let cell = |(name, cells): (&Cow<str>, &SmallVec<[&Cell; 1]>)| match cells.as_slice() {
+                [] => Ok(Cell::Empty),
+                [only] => Ok(Cell::clone(only)),
+                several => {
                     let numbers: Option<Vec<f64>> =
                         several.iter().map(|cell| cell.as_number()).collect();
                     let crowded = || TableError::Crowded {
@@ -129,8 +143,11 @@ impl Table {
                         .ok_or_else(crowded)
                 }
             };
-            chain(lead.clone().cloned().map(Ok), added.iter().map(cell))
-                .collect::<Result<Vec<Cell>, _>>()
+            chain(
+                lead.clone().cloned().map(Ok),
+                added.iter().zip(cells).map(cell),
+            )
+            .collect::<Result<Vec<Cell>, _>>()
         };
         let columns = chain(
             kept.iter().map(|&column| self.columns[column].as_str()),
@@ -138,7 +155,11 @@ impl Table {
         );
         Ok(Self::new(
             distinct_names(columns),
-            firsts.iter().map(row).collect::<Result<Vec<_>, _>>()?,
+            firsts
+                .par_iter()
+                .zip(cells.par_chunks(added.len().max(1)))
+                .map(row)
+                .collect::<Result<Vec<_>, _>>()?,
         ))
     }
 
@@ -154,9 +175,14 @@ impl Table {
             let numbers = filled
                 .iter()
                 .filter_map(|cell| cell.as_number())
-                .sorted_by(f64::total_cmp)
+                .sorted_unstable_by(f64::total_cmp)
                 .collect_vec();
-            let distinct = filled.iter().map(|cell| cell.key()).unique().count();
+            let words = filled
+                .iter()
+                .filter(|cell| cell.as_number().is_none())
+                .map(|cell| cell.key());
+            let distinct =
+                numbers.iter().dedup().count() + words.collect::<foldhash::HashSet<_>>().len();
             let counts = [
                 filled.len(),
                 self.rows.len() - filled.len(),
@@ -181,6 +207,13 @@ impl Table {
             "column", "count", "empty", "distinct", "numbers", "mean", "std", "min", "q1",
             "median", "q3", "max",
         ];
-        Self::new(columns, self.columns.iter().enumerate().map(row))
+        Self::new(
+            columns,
+            self.columns
+                .par_iter()
+                .enumerate()
+                .map(row)
+                .collect::<Vec<_>>(),
+        )
     }
 }

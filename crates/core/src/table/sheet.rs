@@ -1,5 +1,8 @@
 //! A file's rows, each with its line and whatever is wrong with it.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 use sillage_base::suggest::{excerpt, some_of};
 
 use super::{Cell, Stated, Table, TableError, number};
@@ -64,13 +67,27 @@ impl Sheet {
         let row = self
             .rows
             .iter()
-            .find(|row| *row.cells[column].stated() == Stated::Doubtful)?;
+            .find(|row| matches!(row.cells[column].stated(), Stated::Doubtful))?;
         let doubt = number::doubt(&row.cells[column].written())?;
         Some(format!(
             "on line {} of the column \"{}\", {doubt}",
             row.line,
             excerpt(&self.columns[column])
         ))
+    }
+
+    /// The same for each column that has such a number.
+    pub fn doubts(&self) -> Vec<String> {
+        let is_doubtful = |cell: &Cell| matches!(cell.stated(), Stated::Doubtful);
+        let columns = self
+            .rows
+            .iter()
+            .flat_map(|row| row.cells.iter().positions(is_doubtful));
+        columns
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter_map(|column| self.doubt(column))
+            .collect()
     }
 
     /// The index of a column, whatever its letter case and the spaces around it.
@@ -107,8 +124,6 @@ impl Sheet {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
 
     #[test]

@@ -81,7 +81,11 @@ impl Smell {
                 .filter_map(measured)
                 .collect(),
             predicted: 10f64.powf(self.prediction.scores[index]),
-            interval: self.prediction.intervals[index]?.map(|end| 10f64.powf(end)),
+            interval: self
+                .prediction
+                .intervals
+                .get(&index)?
+                .map(|end| 10f64.powf(end)),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 mod scores;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use linfa::DatasetBase;
 use linfa::traits::{Fit, Predict, Transformer};
 use linfa_clustering::{Dbscan, GaussianMixtureModel, KMeans};
@@ -210,14 +210,23 @@ impl PartitionOptions {
         edges.iter().for_each(|edge| degrees[edge.0] += 1.0);
         let scale = degrees.mapv(|degree| degree.sqrt().recip());
         // Adding the identity makes every eigenvalue positive, and keeps their order.
+        let edges = edges
+            .into_iter()
+            .sorted()
+            .dedup_with_count()
+            .map(|(count, (a, b))| (a, b, count as f64 * scale[a] * scale[b]))
+            .collect_vec();
         let times = |rows: ArrayView2<f64>| {
-            let mut moved = rows.to_owned();
-            for (mut moved, row) in moved.rows_mut().into_iter().zip(rows.rows()) {
-                edges
-                    .iter()
-                    .for_each(|&(a, b)| moved[a] += scale[a] * scale[b] * row[b]);
+            let (columns, width) = (rows.reversed_axes(), rows.nrows());
+            let columns = columns.as_standard_layout();
+            let mut moved = columns.to_owned();
+            if let (Some(from), Some(to)) = (columns.as_slice(), moved.as_slice_mut()) {
+                for &(a, b, weight) in &edges {
+                    izip!(&mut to[a * width..][..width], &from[b * width..][..width])
+                        .for_each(|(to, from)| *to += weight * from);
+                }
             }
-            moved
+            moved.reversed_axes()
         };
         Ok(leading(points.nrows(), self.count, times, job)?
             .1

@@ -17,6 +17,17 @@ pub struct Shares {
     pub variances: Vec<f64>,
 }
 
+/// How steeply `link` rises from `base` over a `difference`.
+fn slope(base: f64, difference: f64, link: impl Fn(f64) -> f64) -> f64 {
+    let size = base.abs().max(1.0);
+    let run = if difference.abs() < 1e-9 * size {
+        1e-7 * size
+    } else {
+        difference
+    };
+    (link(base + run) - link(base)) / run
+}
+
 impl Shares {
     /// Nothing for so many players.
     pub fn none(players: usize) -> Self {
@@ -30,13 +41,7 @@ impl Shares {
     /// Makes these the shares of `link` of the score. All values are scaled alike, so that they still
     /// add up.
     pub fn bend(&mut self, link: impl Fn(f64) -> f64) {
-        let (difference, size): (f64, f64) = (self.values.iter().sum(), self.base.abs().max(1.0));
-        let run = if difference.abs() < 1e-9 * size {
-            1e-7 * size
-        } else {
-            difference
-        };
-        let slope = (link(self.base + run) - link(self.base)) / run;
+        let slope = slope(self.base, self.values.iter().sum(), &link);
         self.values.iter_mut().for_each(|value| *value *= slope);
         self.variances
             .iter_mut()

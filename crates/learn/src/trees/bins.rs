@@ -41,6 +41,35 @@ impl Binned {
         }
     }
 
+    /// Lists the bins of some `rows` in order, and counts them. `is_used` knows the same of each bin, which is quicker for many rows.
+    #[inline(always)]
+    pub fn used(
+        &self,
+        rows: &[usize],
+        is_used: impl Fn(usize) -> bool,
+        list: &mut [u8; MAX_BINS],
+    ) -> usize {
+        let mut count = 0;
+        if 4 * rows.len() > self.ranges.len() {
+            for bin in 0..self.ranges.len().min(MAX_BINS) {
+                list[count % MAX_BINS] = bin as u8;
+                count += usize::from(is_used(bin));
+            }
+            return count;
+        }
+        let mut words = [0_u64; MAX_BINS / 64];
+        rows.iter()
+            .map(|&row| usize::from(self.bins[row]))
+            .for_each(|bin| words[bin / 64] |= 1 << (bin % 64));
+        for (place, mut word) in words.into_iter().enumerate() {
+            while word != 0 {
+                list[count % MAX_BINS] = (64 * place) as u8 + word.trailing_zeros() as u8;
+                (count, word) = (count + 1, word & (word - 1));
+            }
+        }
+        count
+    }
+
     /// The value halfway between two bins. Those of `low` are at or below it, and those of `high` above.
     pub fn between(&self, low: usize, high: usize) -> f32 {
         let (below, above) = (self.ranges[low].1, self.ranges[high].0);

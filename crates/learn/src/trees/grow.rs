@@ -1,6 +1,6 @@
 //! The one tree learner under forests and boosting.
 
-use itertools::Itertools;
+use itertools::izip;
 use ndarray::{Array2, ArrayView2};
 use rand::RngExt;
 use sillage_base::random::Rng;
@@ -12,6 +12,9 @@ use super::{Node, Tree};
 const COUNT: usize = 0;
 const WEIGHT: usize = 1;
 const OUTPUTS: usize = 2;
+/// The features whose histograms are filled in one pass. Most rows of a feature fall into one bin, where each sum would wait for
+/// the last; those of other features need not.
+const BUNDLE: usize = 4;
 
 /// When a tree stops, and where it looks.
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +57,8 @@ pub(super) struct Grower<'a> {
     sums: &'a [f64],
     width: usize,
     growth: Growth,
-    /// A row of sums for each bin; all zeros between uses.
-    histogram: Vec<f64>,
+    /// For each feature of a bundle, a row of sums for each bin; all zeros between uses.
+    histograms: Vec<f64>,
     /// The features, in the order in which the last node drew them.
     order: Vec<usize>,
 }
@@ -67,7 +70,7 @@ impl<'a> Grower<'a> {
             sums: sums.as_slice().expect("sums should be row-major"),
             width: sums.ncols(),
             growth,
-            histogram: vec![0.0; MAX_BINS * sums.ncols()],
+            histograms: vec![0.0; BUNDLE * MAX_BINS * sums.ncols()],
             order: (0..features.len()).collect(),
         }
     }
@@ -131,85 +134,119 @@ impl<'a> Grower<'a> {
         if self.growth.l2 == 0.0 && alone.sum::<f64>() <= unsplit * (1.0 + 1e-9) {
             return None;
         }
-        let (mut best, mut varied): (Option<Split>, bool) = (None, false);
-        for drawn in 0..self.order.len() {
-            // In a small node most bits of a fingerprint are constant, so it looks on until one is not.
-            if drawn >= self.growth.tries && varied {
-                break;
+        let (mut best, mut varied, mut drawn): (Option<Split>, bool, usize) = (None, false, 0);
+        // In a small node most bits of a fingerprint are constant, so it looks on until one is not.
+        while drawn < self.order.len() && (drawn < self.growth.tries || !varied) {
+            let end = self
+                .order
+                .len()
+                .min(drawn + self.growth.tries.saturating_sub(drawn).clamp(1, BUNDLE));
+            for place in drawn..end {
+                let other = rng.random_range(place..self.order.len());
+                self.order.swap(place, other);
             }
-            let other = rng.random_range(drawn..self.order.len());
-            self.order.swap(drawn, other);
-            // The literal lets the compiler unroll the loops of the usual case.
-            let found = match self.width {
-                3 => self.best_cut(self.order[drawn], rows, total, 3, rng),
-                width => self.best_cut(self.order[drawn], rows, total, width, rng),
+            let bundle = std::array::from_fn(|place| self.order[(drawn + place).min(end - 1)]);
+            // An array of a known length lets the compiler keep the sums of the usual case in registers.
+            let cuts = match *total {
+                [count, weight, pull] => self.best_cuts(bundle, rows, &[count, weight, pull], rng),
+                _ => self.best_cuts(bundle, rows, &total.to_vec(), rng),
             };
-            varied |= found.is_some();
-            let least = best
-                .as_ref()
-                .map_or(unsplit * (1.0 + 1e-9), |best| best.gain);
-            best = found.filter(|found| found.gain > least).or(best);
+            for found in cuts.into_iter().take(end - drawn).flatten() {
+                varied = true;
+                if found.gain
+                    > best
+                        .as_ref()
+                        .map_or(unsplit * (1.0 + 1e-9), |best| best.gain)
+                {
+                    best = Some(found);
+                }
+            }
+            drawn = end;
         }
         best
     }
 
-    #[inline(always)]
-    fn best_cut(
+    /// The best cut of each feature of a bundle.
+    fn best_cuts<Row: Sums>(
         &mut self,
-        feature: usize,
+        bundle: [usize; BUNDLE],
         rows: &[usize],
-        total: &[f64],
-        width: usize,
+        total: &Row,
         rng: &mut Rng,
-    ) -> Option<Split> {
-        let bins = &self.features[feature].bins;
-        let mut used = [0u64; MAX_BINS / 64];
+    ) -> [Option<Split>; BUNDLE] {
+        let (width, cases) = (total.as_ref().len(), self.features[bundle[0]].bins.len());
+        let bins = bundle.map(|feature| &self.features[feature].bins[..cases]);
+        let histograms = &mut self.histograms[..BUNDLE * MAX_BINS * width];
         for &row in rows {
-            let bin = usize::from(bins[row]);
-            used[bin / 64] |= 1 << (bin % 64);
-            add(
-                &mut self.histogram[bin * width..][..width],
-                &self.sums[row * width..][..width],
+            let sums = &self.sums[row * width..][..width];
+            for (place, bins) in bins.iter().enumerate() {
+                add(
+                    &mut histograms[(place * MAX_BINS + usize::from(bins[row])) * width..][..width],
+                    sums,
+                );
+            }
+        }
+        std::array::from_fn(|place| {
+            let (feature, histogram) = (
+                &self.features[bundle[place]],
+                &mut histograms[place * MAX_BINS * width..][..MAX_BINS * width],
             );
-        }
-        let used = (0..used.len()).flat_map(|word| {
-            let rests =
-                std::iter::successors(Some(used[word]), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| 64 * word + rest.trailing_zeros() as usize)
-        });
-        let drawn = self.growth.random_cuts.then(|| {
-            let (first, last) = used.clone().minmax().into_option().unwrap_or_default();
-            rng.random_range(first..last.max(first + 1))
-        });
+            let mut used = [0; MAX_BINS];
+            let count = feature.used(rows, |bin| histogram[bin * width + COUNT] > 0.0, &mut used);
+            let (bins, gain) = self
+                .growth
+                .best_cut(histogram, &used[..count], total, rng)?;
+            Some(Split {
+                feature: bundle[place],
+                bins,
+                gain,
+            })
+        })
+    }
+}
 
-        let (mut best, least): (Option<Split>, f64) = (None, self.growth.leaf as f64);
-        for (low, high) in used.clone().tuple_windows() {
-            // Each bin takes up the one before, and so holds everything to its left.
-            let (before, after) = self.histogram.split_at_mut(high * width);
-            add(&mut after[..width], &before[low * width..][..width]);
-            let left = &self.histogram[low * width..][..width];
-            let offered = drawn.is_none_or(|bin| (low..high).contains(&bin));
-            if !offered || left[COUNT] < least || total[COUNT] - left[COUNT] < least {
-                continue;
-            }
-            let right = total[OUTPUTS..width]
-                .iter()
-                .zip(&left[OUTPUTS..])
-                .map(|(all, left)| all - left);
-            let gain = self.merit(left[OUTPUTS..].iter().copied(), left[WEIGHT])
-                + self.merit(right, total[WEIGHT] - left[WEIGHT]);
-            if best.as_ref().is_none_or(|best| gain > best.gain) {
-                best = Some(Split {
-                    feature,
-                    bins: (low, high),
-                    gain,
-                });
+/// A row of sums.
+trait Sums: AsRef<[f64]> + AsMut<[f64]> + Clone {}
+impl<T: AsRef<[f64]> + AsMut<[f64]> + Clone> Sums for T {}
+
+impl Growth {
+    /// The two bins on either side of the best cut of a histogram, and its gain. It leaves the histogram empty.
+    #[inline(always)]
+    fn best_cut<Row: Sums>(
+        &self,
+        histogram: &mut [f64],
+        used: &[u8],
+        total: &Row,
+        rng: &mut Rng,
+    ) -> Option<((usize, usize), f64)> {
+        let mut left = total.clone();
+        let (left, total) = (left.as_mut(), total.as_ref());
+        left.fill(0.0);
+        let drawn = self.random_cuts.then(|| {
+            let [first, last] = [used[0], used[used.len() - 1]].map(usize::from);
+            let bin = rng.random_range(first..last.max(first + 1));
+            used.partition_point(|&used| usize::from(used) <= bin) - 1
+        });
+        let (mut best, mut gain, least) = (None, -1.0, self.leaf as f64);
+        for (place, &bin) in used.iter().enumerate() {
+            let sums = &mut histogram[usize::from(bin) * total.len()..][..total.len()];
+            add(left, sums);
+            sums.fill(0.0);
+            let weights = [left[WEIGHT], total[WEIGHT] - left[WEIGHT]]
+                .map(|weight| (weight + self.l2).max(1e-100));
+            let squares = izip!(&left[OUTPUTS..], &total[OUTPUTS..])
+                .map(|(left, all)| left * left * weights[1] + (all - left).powi(2) * weights[0]);
+            // The gain is this fraction, and only a better one is worth a division.
+            let (above, below) = (squares.sum::<f64>(), weights[0] * weights[1]);
+            if above > gain * below
+                && left[COUNT] >= least
+                && total[COUNT] - left[COUNT] >= least
+                && drawn.is_none_or(|drawn| drawn == place)
+            {
+                (best, gain) = (Some(place), above / below);
             }
         }
-        used.for_each(|bin| self.histogram[bin * width..][..width].fill(0.0));
-        best
+        best.map(|place| ((used[place].into(), used[place + 1].into()), gain))
     }
 }
 

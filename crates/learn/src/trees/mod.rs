@@ -60,15 +60,27 @@ impl Tree {
         &self.entries[start as usize..][..length.into()]
     }
 
+    /// Whether any leaf adds to an output.
+    pub fn has_output(&self, output: u16) -> bool {
+        self.entries.iter().any(|entry| entry.0 == output)
+    }
+
     /// The entries of the leaf that `row` ends in.
     pub fn answer(&self, row: &[f32]) -> &[(u16, f32)] {
         let mut at = 0;
         loop {
             match self.nodes[at] {
                 Node::Split {
-                    feature, threshold, ..
-                } if row[usize::from(feature)] <= threshold => at += 1,
-                Node::Split { right, .. } => at = right as usize,
+                    feature,
+                    threshold,
+                    right,
+                } => {
+                    at = std::hint::select_unpredictable(
+                        row[usize::from(feature)] <= threshold,
+                        at + 1,
+                        right as usize,
+                    )
+                }
                 Node::Leaf { start, length } => return self.entries(start, length),
             }
         }

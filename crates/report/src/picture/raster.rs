@@ -1,5 +1,7 @@
 //! From SVG to pixels, and pixels into a terminal.
 
+use std::io::Write;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,6 +16,10 @@ use crate::layout::Graphics;
 const COLUMN: f32 = 8.5;
 /// The most base-64 characters in one of kitty's messages.
 const KITTY_CHUNK: usize = 4096;
+/// The pixels of a PNG to a unit.
+const SCALE: f32 = 2.0;
+/// The most pixels that are in memory at one time.
+const BAND_PIXELS: u32 = 6 << 20;
 
 static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
     let mut fonts = fontdb::Database::new();
@@ -44,23 +50,46 @@ fn parse(svg: &str) -> Result<usvg::Tree, PictureError> {
     usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(failure)
 }
 
-fn pixels(tree: &usvg::Tree, scale: f32) -> Result<Pixmap, PictureError> {
-    let size = tree.size();
-    let mut pixmap = Pixmap::new(
-        (scale * size.width()) as u32,
-        (scale * size.height()) as u32,
-    )
-    .ok_or_else(|| failure("it has no size"))?;
+/// The width and the height of a picture in pixels.
+fn size(tree: &usvg::Tree, scale: f32) -> [u32; 2] {
+    [tree.size().width(), tree.size().height()].map(|length| (scale * length) as u32)
+}
+
+/// Those of some `rows`, or of as many of them as the picture has.
+fn pixels(tree: &usvg::Tree, scale: f32, rows: Range<u32>) -> Result<Pixmap, PictureError> {
+    let [width, height] = size(tree, scale);
+    let mut pixmap = Pixmap::new(width, rows.end.min(height) - rows.start)
+        .ok_or_else(|| failure("it has no size"))?;
     resvg::render(
         tree,
-        Transform::from_scale(scale, scale),
+        Transform::from_scale(scale, scale).post_translate(0.0, -(rows.start as f32)),
         &mut pixmap.as_mut(),
     );
     Ok(pixmap)
 }
 
+/// A PNG file. A picture is opaque, so its premultiplied pixels are its colours.
+fn encode(tree: &usvg::Tree) -> Result<Vec<u8>, PictureError> {
+    let ([width, height], mut file) = (size(tree, SCALE), Vec::new());
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(failure)?;
+    let (mut stream, band) = (
+        writer.stream_writer().map_err(failure)?,
+        (BAND_PIXELS / width).max(1),
+    );
+    for top in (0..height).step_by(band as usize) {
+        stream
+            .write_all(pixels(tree, SCALE, top..top + band)?.data())
+            .map_err(failure)?;
+    }
+    stream.finish().map_err(failure)?;
+    writer.finish().map_err(failure)?;
+    Ok(file)
+}
+
 pub(super) fn png(svg: &str) -> Result<Vec<u8>, PictureError> {
-    pixels(&parse(svg)?, 2.0)?.encode_png().map_err(failure)
+    encode(&parse(svg)?)
 }
 
 impl Graphics {
@@ -68,11 +97,7 @@ impl Graphics {
     pub(super) fn show(self, svg: &str, columns: usize) -> Result<String, PictureError> {
         let tree = parse(svg)?;
         let columns = columns.min((tree.size().width() / COLUMN) as usize);
-        let encoded = || {
-            Ok::<_, PictureError>(
-                BASE64_STANDARD.encode(pixels(&tree, 2.0)?.encode_png().map_err(failure)?),
-            )
-        };
+        let encoded = || encode(&tree).map(|file| BASE64_STANDARD.encode(file));
         Ok(match self {
             Self::Iterm => format!("\x1b]1337;File=inline=1;width={columns}:{}\x07", encoded()?),
             Self::Kitty => {
@@ -97,6 +122,7 @@ impl Graphics {
             Self::Sixel => sixel(&pixels(
                 &tree,
                 columns as f32 * COLUMN / tree.size().width(),
+                0..u32::MAX,
             )?),
         })
     }
@@ -151,6 +177,9 @@ mod tests {
         let svg = r##"<svg xmlns="http://www.w3.org/2000/svg" width="3" height="7"><rect width="3" height="7" fill="#fff"/><rect width="1" height="2" fill="#f00"/></svg>"##;
         let expected =
             "\x1bPq\"1;1;3;7#180;2;100;0;0#215;2;100;100;100#180!1B!2?$#215!1{!2~-#215!3@\x1b\\";
-        assert_eq!(sixel(&pixels(&parse(svg).unwrap(), 1.0).unwrap()), expected);
+        assert_eq!(
+            sixel(&pixels(&parse(svg).unwrap(), 1.0, 0..7).unwrap()),
+            expected
+        );
     }
 }

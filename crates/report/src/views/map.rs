@@ -199,7 +199,7 @@ impl View for OdorMap {
         }
         blocks.push(Block::Aside(format!(
             "Trustworthiness is {:.2}: 1 if neighbors on the map are neighbors in truth, 0.5 by chance. .points has the coordinates, and plot(map, #{{ by: … }}) colours them.",
-            self.trustworthiness
+            self.trustworthiness().unwrap_or(f64::NAN)
         )));
         blocks
     }

@@ -1,6 +1,7 @@
 //! The rows of a screen: the user's columns, and ours after them.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use sillage_base::english::counted;
 use sillage_core::model::screen::{Scored, Tally};
 use sillage_core::model::{Output, Prediction};
@@ -72,20 +73,21 @@ pub fn table(
                 }))
                 .collect()
         };
-    let rows = scored.iter().map(
+    let rows = scored.par_iter().map(
         |Scored {
              row,
              result,
              read_as,
          }| {
-            let mut cells = row.cells.clone();
+            let mut cells = Vec::with_capacity(names.len());
+            cells.extend_from_slice(&row.cells);
             if for_reading {
                 // A reader's table would round the user's own numbers.
                 cells
                     .iter_mut()
                     .for_each(|cell| *cell = cell.written().into_owned().into());
             }
-            cells.extend(result.iter().flat_map(ours));
+            cells.append(&mut result.as_ref().map(ours).unwrap_or_default());
             cells.resize(names.len() - 1, Cell::Empty);
             cells.push(match result {
                 Ok(prediction) => {
@@ -106,5 +108,5 @@ pub fn table(
             cells
         },
     );
-    Table::new(&names, rows)
+    Table::new(&names, rows.collect::<Vec<_>>())
 }

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_base::suggest::some_of;
 use sillage_core::host::files::{Draft, FileError};
-use sillage_core::table::number::number_in;
+use sillage_core::table::number::{number_in, with_spelling};
 use sillage_core::table::read::sheets_of;
 use sillage_core::table::{Cell, Table};
 
@@ -70,12 +70,21 @@ fn defused(text: Cow<'_, str>) -> Cow<'_, [u8]> {
     }
 }
 
-fn delimited<'a>(delimiter: u8, fields: impl Iterator<Item = Cow<'a, str>>) -> io::Result<Vec<u8>> {
+fn delimited(delimiter: u8, cells: &[Cell]) -> io::Result<Vec<u8>> {
+    let size = 12 * cells.len() + 128;
     let mut writer = csv::WriterBuilder::new()
         .delimiter(delimiter)
-        .buffer_capacity(2_048)
-        .from_writer(Vec::new());
-    writer.write_record(fields.map(defused))?;
+        .buffer_capacity(size)
+        .from_writer(Vec::with_capacity(size));
+    for cell in cells {
+        match *cell {
+            Cell::Number(number) if number.is_finite() => {
+                with_spelling(number, |text| writer.write_field(text))?
+            }
+            _ => writer.write_field(defused(cell.written()))?,
+        }
+    }
+    writer.write_record(None::<&[u8]>)?;
     writer.into_inner().map_err(|error| error.into_error())
 }
 
@@ -140,9 +149,13 @@ impl<W: Write + Send> Writer<W> {
         }
         let delimiter = if format == Format::Tsv { b'\t' } else { b',' };
         self.sink.write_all(&match format {
-            Format::Csv | Format::Tsv if header => {
-                delimited(delimiter, columns.iter().map(Cow::from))?
-            }
+            Format::Csv | Format::Tsv if header => delimited(
+                delimiter,
+                &columns
+                    .iter()
+                    .map(|name| name.as_str().into())
+                    .collect_vec(),
+            )?,
             Format::Markdown if header => (markdown::head(table) + "\n").into(),
             Format::Table if !table.rows().is_empty() => {
                 (self.layout.render(&[Block::Table(table.clone())]) + "\n").into()
@@ -166,9 +179,7 @@ impl<W: Write + Send> Writer<W> {
                     };
                     records.record(row, records.molecule(row).inspect_err(warn).ok().as_ref())?
                 }
-                (Format::Csv | Format::Tsv, _) => {
-                    delimited(delimiter, row.iter().map(Cell::written))?
-                }
+                (Format::Csv | Format::Tsv, _) => delimited(delimiter, row)?,
                 (Format::Json, _) => {
                     let object = json::pretty(&fields.collect()).replace('\n', "\n  ");
                     format!("{}\n  {object}", if place == 0 { '[' } else { ',' }).into()

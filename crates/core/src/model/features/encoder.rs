@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use ndarray::{Array2, Axis, aview1, s};
 use sillage_base::suggest::excerpt;
+use sillage_base::suggest::hint;
 use sillage_base::{Job, Stage};
 use sillage_chem::{ChemError, Molecule};
 use sillage_learn::Origin;
@@ -16,6 +17,7 @@ use super::estimator::{Estimate, Estimator};
 use super::graph;
 use crate::data::Condition;
 use crate::model::ModelError;
+use crate::model::TrainingError;
 use crate::table::{Cell, Table, number};
 
 /// No feature is further from 0, so that sums of squares stay finite in single precision.
@@ -353,5 +355,38 @@ impl Encoder {
                 place += 1;
             }
         }
+    }
+}
+
+/// Those of the `columns` of `data` that `pattern` names. A name must hold numbers; a `*` at its end stands for any ending, and passes
+/// over the columns that do not.
+pub fn columns_named(
+    pattern: &str,
+    data: &str,
+    columns: &[String],
+    is_numeric: impl Fn(usize) -> bool,
+) -> Result<Vec<String>, TrainingError> {
+    let fits = |name: &str| {
+        pattern
+            .strip_suffix('*')
+            .map_or(name.eq_ignore_ascii_case(pattern), |start| {
+                name.starts_with(start)
+            })
+    };
+    let numeric = |fits: &dyn Fn(&str) -> bool| {
+        let found = columns
+            .iter()
+            .enumerate()
+            .filter(|&(column, name)| fits(name) && is_numeric(column));
+        found.map(|(_, name)| name.clone()).collect_vec()
+    };
+    let exact = Some(numeric(&|name| name == pattern)).filter(|found| !found.is_empty());
+    match exact.unwrap_or_else(|| numeric(&fits)) {
+        none if none.is_empty() => Err(TrainingError::NoColumn {
+            data: data.to_owned(),
+            pattern: pattern.to_owned(),
+            hint: hint(pattern, numeric(&|_| true).iter().map(String::as_str)),
+        }),
+        names => Ok(names),
     }
 }

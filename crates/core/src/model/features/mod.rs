@@ -8,6 +8,7 @@ pub(crate) mod graph;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ndarray::Array2;
 use sillage_base::Job;
 use sillage_chem::Molecule;
@@ -35,16 +36,21 @@ impl Features {
         Self(Kind::Learned(model))
     }
 
-    /// Some encodings and columns. Unless they are all fingerprints, they are standardized over `molecules`.
+    /// Some encodings, and those columns of `rows` that the `patterns` name.
     pub fn encoded(
         encodings: Vec<Encoding>,
-        columns: Vec<String>,
-        molecules: &[Molecule],
-        rows: Option<&Table>,
-        job: &Job,
+        patterns: &[String],
+        rows: &Table,
     ) -> Result<Self, ModelError> {
-        let scaled =
-            !columns.is_empty() || encodings.iter().any(|encoding| !encoding.is_fingerprint());
+        let is_numeric = |column: usize| {
+            rows.rows()
+                .iter()
+                .any(|row| !encoder::feature(&row[column]).is_nan())
+        };
+        let named = |pattern: &String| {
+            encoder::columns_named(pattern, "the table", rows.columns(), is_numeric)
+        };
+        let columns = patterns.iter().map(named).flatten_ok().try_collect()?;
         let encoder = Encoder::union(
             [Encoder {
                 encodings,
@@ -53,11 +59,28 @@ impl Features {
             }]
             .iter(),
         );
-        let scaler = scaled
-            .then(|| encoder.features(molecules, rows, job))
-            .transpose()?
-            .map(|features| Scaler::fit(features.view()));
-        Ok(Self(Kind::Encoded(encoder, scaler)))
+        Ok(Self(Kind::Encoded(encoder, None)))
+    }
+
+    /// The same features standardized over `molecules`, unless they are all fingerprints or an embedding; and their values.
+    pub fn fitted(
+        self,
+        molecules: &[Molecule],
+        rows: Option<&Table>,
+        job: &Job,
+    ) -> Result<(Self, Array2<f64>), ModelError> {
+        match self.0 {
+            Kind::Encoded(encoder, _)
+                if !encoder.columns.is_empty()
+                    || !encoder.encodings.iter().all(|it| it.is_fingerprint()) =>
+            {
+                let values = encoder.features(molecules, rows, job)?;
+                let scaler = Scaler::fit(values.view());
+                let values = scaler.standardize(values.view()).mapv(f64::from);
+                Ok((Self(Kind::Encoded(encoder, Some(scaler))), values))
+            }
+            _ => self.of(molecules, rows, job).map(|values| (self, values)),
+        }
     }
 
     /// A row for each molecule.

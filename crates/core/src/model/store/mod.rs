@@ -1,4 +1,4 @@
-//! Model files: one safetensors file, described in `docs/models.md`.
+//! Model files: one safetensors file, described in `docs/development.md`.
 
 pub(crate) mod tensors;
 
@@ -14,10 +14,11 @@ use sha2::{Digest, Sha256};
 use sillage_base::suggest::excerpt;
 use sillage_learn::scaler::Scaler;
 
-use super::domain::{Bounds, Index};
+use super::domain::Bounds;
 use super::ensemble::{Ensemble, Member, Step};
 use super::features::estimator::Estimator;
 use super::learners::Stored;
+use super::nearest::Index;
 use super::response::Readout;
 use super::train::recipe::Part;
 use super::train::task::Task;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use ndarray::Array2;
+use rayon::prelude::*;
 use sillage_learn::interval::Margin;
 
 use super::run::TrainingRun;
@@ -24,10 +25,13 @@ impl TrainingRun<'_> {
 
         let of_deal = |deal: &Vec<usize>| {
             let place = |(record, &fold): (&Record, &usize)| {
-                let same_fold = firsts.iter().positions(|&row| deal[row] == fold);
-                (fold, self.domain.nearest(&record.molecule, same_fold))
+                (
+                    fold,
+                    self.domain
+                        .nearest_of(&record.molecule, |other| deal[firsts[other]] != fold),
+                )
             };
-            records.iter().zip(deal).map(place).collect_vec()
+            records.par_iter().zip(deal).map(place).collect::<Vec<_>>()
         };
         let (folds, similarities): (Vec<usize>, Vec<f64>) =
             self.deals.iter().flat_map(of_deal).unzip();

@@ -17,6 +17,7 @@ use crate::data::public::potency::INTENSITY;
 use crate::data::public::strength::STRENGTH;
 use crate::data::{Condition, Dataset};
 use crate::model::Encoding;
+use crate::model::features::encoder::columns_named;
 use crate::model::features::encoder::{Encoder, feature};
 use crate::model::features::estimator::{Estimate, Estimator};
 use crate::model::response::Readout;
@@ -126,40 +127,19 @@ impl Part {
     }
 }
 
-/// The columns of `data` that `pattern` names. A name must hold numbers; a `*` passes over those that do not.
+/// The columns of `data` that `pattern` names.
 fn columns(pattern: &str, data: &Dataset) -> Result<Vec<String>, ModelError> {
-    let fits = |name: &str| {
-        pattern
-            .strip_suffix('*')
-            .map_or(name == pattern, |start| name.starts_with(start))
-    };
-    let numeric = |column: usize| {
+    let is_numeric = |column: usize| {
         data.records()
             .iter()
             .any(|record| !feature(&record.cells[column]).is_nan())
     };
-    let found = data
-        .columns()
-        .iter()
-        .enumerate()
-        .filter(|&(column, name)| fits(name) && numeric(column));
-    match found.map(|(_, name)| name.clone()).collect_vec() {
-        none if none.is_empty() => {
-            let columns = data
-                .columns()
-                .iter()
-                .enumerate()
-                .filter(|&(column, _)| numeric(column));
-            let hint = hint(pattern, columns.map(|(_, name)| name.as_str()));
-            Err(TrainingError::NoColumn {
-                data: data.name().to_owned(),
-                pattern: pattern.to_owned(),
-                hint,
-            }
-            .into())
-        }
-        names => Ok(names),
-    }
+    Ok(columns_named(
+        pattern,
+        data.name(),
+        data.columns(),
+        is_numeric,
+    )?)
 }
 
 /// Learners whose scores are averaged.

@@ -21,6 +21,9 @@ const SENTINEL: &str = "\u{1e}";
 
 /// A field without the spaces around it, nor the quotes that those hid from the parser.
 fn tidy(field: &str) -> String {
+    if let [b'0'..=b'z', .., b'!'..=b'z'] = field.as_bytes() {
+        return field.to_owned();
+    }
     let bare = field.trim();
     // The apostrophe that keeps a spreadsheet from taking text for a formula.
     let bare = bare

@@ -138,7 +138,7 @@ pub(super) fn under_first(mut rows: Records) -> io::Result<(Vec<String>, Records
 /// The rows that are neither empty nor the header again, with a field for each column from `margin` on.
 pub(super) fn under(header: Vec<String>, margin: usize, rows: Records) -> Records {
     Box::new(rows.filter_map_ok(move |mut row| {
-        if row.filled() == 0 {
+        if row.texts().all(str::is_empty) {
             return None;
         }
         let mut extra = row.fields.split_off(header.len().min(row.fields.len()));
@@ -150,7 +150,7 @@ pub(super) fn under(header: Vec<String>, margin: usize, rows: Records) -> Record
         let extra = extra.iter().map(|field| &field.text).filter(|text| !text.is_empty()).join(",");
         if !extra.is_empty() {
             row.fault.get_or_insert(format!("the row has more fields than the header; left over: {extra}"));
-        } else if row.texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+        } else if row.texts().any(|text| !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER)) {
             let advice = "the row has a character that is not in the file's encoding; save the file as UTF-8";
             row.fault.get_or_insert(advice.to_owned());
         }

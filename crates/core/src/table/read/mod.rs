@@ -24,7 +24,7 @@ use self::record::{Record, Records};
 use self::source::{Content, Text};
 use self::typing::Kind;
 use super::number::Decimal;
-use super::{Row, Sheet, TableError, row_size};
+use super::{Sheet, TableError, row_size};
 use crate::host::files;
 
 pub use heading::{Heading, heading, names_a_mixture};
@@ -133,42 +133,34 @@ impl Reader {
     pub fn batch(&mut self, count: usize) -> Result<Sheet, TableError> {
         let records = take(&mut self.records, count)
             .map_err(|cause| TableError::malformed(&self.file, cause))?;
-        let row = |Record {
-                       line,
-                       fields,
-                       fault,
-                   }: Record| {
-            let cells = self
-                .kinds
-                .iter()
-                .zip(fields)
-                .map(|(kind, field)| kind.cell(field));
-            Row {
-                line,
-                cells: cells.collect(),
-                fault,
-            }
-        };
         Ok(Sheet {
             file: self.file.clone(),
             columns: self.columns.clone(),
-            rows: records.into_iter().map(row).collect(),
+            rows: typing::rows(&self.kinds, records),
         })
     }
 
     /// All the rows that are left. A file that is plainly too large is refused from its first part.
     pub fn whole(mut self, job: &Job) -> Result<Sheet, TableError> {
-        let (mut sheet, mut bytes) = (self.batch(0)?, 0);
+        let (mut sheet, mut bytes, mut records) = (self.batch(0)?, 0, Vec::new());
         loop {
-            let rows = self.batch(4_096)?.rows;
-            if rows.is_empty() {
+            // Another thread types one batch while this one reads the next.
+            let mut rows = Vec::new();
+            let next = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    rows = typing::rows(&self.kinds, records);
+                    bytes += rows.iter().map(|row| row_size(&row.cells)).sum::<u64>();
+                });
+                take(&mut self.records, 1_024)
+            });
+            records = next.map_err(|cause| sheet.malformed(cause))?;
+            sheet.rows.extend(rows);
+            if records.is_empty() {
                 return Ok(sheet);
             }
             job.check()?;
-            bytes += rows.iter().map(|row| row_size(&row.cells)).sum::<u64>();
-            sheet.rows.extend(rows);
             let scale = self.gauge.least_scale();
-            let count = scale * sheet.rows.len() as f64;
+            let count = scale * (sheet.rows.len() + records.len()) as f64;
             if count > MAX_ROWS || count * sheet.columns.len() as f64 > MAX_CELLS {
                 let cause = "it is past the limit of 5 million rows or 20 million cells for a table in memory; `screen` and `stream` take any length";
                 return Err(sheet.malformed(cause));

@@ -95,6 +95,9 @@ fn peek(mut bytes: impl Read + 'static, count: u64) -> io::Result<(Vec<u8>, Box<
 pub(super) fn unified(text: impl Read) -> impl Read {
     let mut last = 0;
     Through(text, move |piece: &mut [u8]| {
+        if last != b'\r' && !piece.contains(&b'\r') {
+            return Ok(piece.len());
+        }
         let mut kept = 0;
         for place in 0..piece.len() {
             let byte = piece[place];

@@ -4,8 +4,8 @@
 use itertools::Itertools;
 
 use super::record::{Field, Record};
-use crate::table::number::{Bound, Decimal, Numeral, is_missing};
-use crate::table::{Cell, Spelled, Stated};
+use crate::table::number::{Bound, Decimal, Numeral, is_missing, plain, with_spelling};
+use crate::table::{Cell, Row, Spelled, Stated};
 
 /// The rows from which the columns are judged.
 pub(super) const SAMPLE: usize = 1_000;
@@ -151,9 +151,29 @@ pub(super) fn kinds(
     columns.iter().map(kind).collect()
 }
 
+/// Whether a [`plain`] number is surely written as we would write it. Up to 15 digits come back from a float as they went in.
+fn is_plainly_spelled(text: &str) -> bool {
+    let bytes = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let has_spare_zero = matches!(bytes, [.., b'0'..=b'9', b'0']) && bytes.contains(&b'.');
+    !has_spare_zero
+        && !bytes.starts_with(b"0.0000")
+        && text != "-0"
+        && (bytes.len() <= 15
+            || text
+                .parse()
+                .is_ok_and(|number| with_spelling(number, |ours| ours == text)))
+}
+
 impl Kind {
     /// The cell of one field, which keeps its spelling if that is not ours.
     pub fn cell(self, Field { text, mut stated }: Field) -> Cell {
+        if let (Stated::Nothing, Self::Numbers { dotted, .. }) = (&stated, self)
+            && let Some((value, is_doubtful)) = plain(&text)
+            && (!is_doubtful || dotted == Some(Decimal::Point))
+            && is_plainly_spelled(&text)
+        {
+            return value;
+        }
         let value = match (&stated, self) {
             _ if text.is_empty() => return Cell::Empty,
             (Stated::Number(_), _) => Decimal::Point
@@ -193,6 +213,46 @@ impl Kind {
                 text,
                 stated,
             })),
+        }
+    }
+}
+
+/// The rows of records whose columns hold these `kinds`.
+pub(super) fn rows(kinds: &[Kind], records: Vec<Record>) -> Vec<Row> {
+    let row = |Record {
+                   line,
+                   fields,
+                   fault,
+               }: Record| {
+        let cells = kinds
+            .iter()
+            .zip(fields)
+            .map(|(kind, field)| kind.cell(field));
+        Row {
+            line,
+            cells: cells.collect(),
+            fault,
+        }
+    };
+    records.into_iter().map(row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { cases: 5_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_number_is_written_as_it_was_read(text in "-?(0|[019]{1,3}|[0-9]{1,18})([.]0{0,5}[0-9]{0,17})?") {
+            let kind = Kind::Numbers { dotted: Some(Decimal::Point), with_comma: None };
+            let cell = kind.cell(text.clone().into());
+            prop_assert_eq!(cell.written(), text.as_str());
+            prop_assert!(cell.as_number().is_none_or(|number| Ok(number) == text.parse()));
         }
     }
 }
