@@ -295,3 +295,23 @@ fn no_proposal_in_thirty_briefs_is_prohibited_releases_an_avoided_group_or_goes_
     }
     assert!(proposals > 150, "{proposals}");
 }
+
+#[test]
+fn a_class_that_ifra_prohibits_is_prohibited_but_for_its_two_permitted_members() {
+    let statuses: Vec<String> = value(
+        r#"["CCCCCC#CC(=O)OCCCC", "CCCCCCC#CC(=O)OCC", "CCCCCC#CC(=O)OC", "CCCCCCCC#CC(=O)OC"].map(|it| about(it).status)"#,
+    );
+    assert_eq!(
+        statuses.iter().map(|it| it == "prohibited").collect_vec(),
+        [true, true, false, false]
+    );
+}
+
+#[test]
+#[ignore = "needs the data sets"]
+fn a_schiff_base_is_restricted_as_its_aldehyde_is() {
+    assert_says(
+        &shown(r#"about("Aurantiol")"#),
+        "restricted by IFRA, as a Schiff base of hydroxycitronellal",
+    );
+}

@@ -181,7 +181,7 @@ fn neighbors_can_come_from_a_file_and_keep_their_names() {
     );
     let run = user.run(&["-e", r#"model(|m| m.has("aldehyde")).counterfactuals("hexanal", #{ library: "shelf.csv", count: 1 })"#]);
     assert_says(&run.err, "shelf.csv, line 3: left out");
-    assert_says(&run.ok(), "aldehyde to alcohol (it is A-17, known odorant)");
+    assert_says(&run.ok(), "aldehyde to alcohol (it is A-17)");
 }
 
 #[test]

@@ -274,3 +274,43 @@ fn wrong_structures_are_corrected_and_no_molecule_crosses_a_split() {
         );
     }
 }
+
+#[test]
+fn a_remark_that_changes_the_molecule_or_its_dose_is_never_dropped() {
+    let read = |label: &str| {
+        sillage::identity::identify(label)
+            .ok()
+            .map(|it| (it.molecule, it.grade.dilution.map(|share| share as f32)))
+    };
+    for (label, name, dilution) in [
+        ("Linalool (tetrahydro)", "tetrahydrolinalool", None),
+        ("Maltol (ethyl)", "ethyl maltol", None),
+        ("Coumarin - dihydro", "dihydrocoumarin", None),
+        ("Citronellol (R)", "(R)-citronellol", None),
+        ("Hedione (R)", "Hedione", None),
+        ("Geraniol (isolate)", "geraniol", None),
+        ("Indole 1,000 ppm", "indole", Some(1e-3)),
+        ("Skatole (100 PPM)", "skatole", Some(1e-4)),
+        ("Skatole (100 ppb)", "skatole", Some(1e-7)),
+        ("Galaxolide 50% (10% in DPG)", "Galaxolide", Some(0.05)),
+        ("Galaxolide 50 IPM 10%", "Galaxolide", Some(0.05)),
+        (
+            "Galaxolide 50% in DEP 10% in EtOH",
+            "Galaxolide",
+            Some(0.05),
+        ),
+        ("Galaxolide 50 IPM (50%)", "Galaxolide", Some(0.5)),
+        ("Indole 10% in ethanol 96%", "indole", Some(0.1)),
+    ] {
+        assert_eq!(read(label), Some((mol(name), dilution)), "{label}");
+    }
+    for label in [
+        "Geraniol (acetate, natural)",
+        "Indole 1,500 ppm",
+        "Indole (1,500 ppm)",
+        "Indole (10 mg/mL)",
+        "Indole (10 percent)",
+    ] {
+        assert_eq!(read(label), None, "{label}");
+    }
+}

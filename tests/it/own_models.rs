@@ -109,6 +109,10 @@ fn a_program_that_goes_wrong_is_an_error_that_says_how() {
         (rows("1"), "wrote 1 field for"),
         ("exec yes".to_owned(), "was stopped"),
         (
+            "echo smiles,a; sort | sed 's/$/,1/'".to_owned(),
+            "must keep the order",
+        ),
+        (
             "printf '\\033]0;title\\007' >&2; exit 1".to_owned(),
             "title",
         ),

@@ -175,3 +175,14 @@ fn commands_need_no_quotes_and_a_saved_session_runs_as_a_script() {
     assert_says(&run.err, "mine.rhai exists");
     assert_says(&run.err, "did you mean \"smell\"");
 }
+
+#[test]
+fn a_wide_table_shows_the_columns_that_fit_and_says_so() {
+    let user = User::new();
+    let mut terminal = Terminal::open(&user);
+    terminal.ask(
+        r#"model("scent").predict(["citral", "vanillin"]).drop("rose")"#,
+        "columns in all",
+    );
+    terminal.close();
+}

@@ -49,6 +49,10 @@ fn rows_and_columns_are_picked_and_renamed() {
             "[t.slice(1, 3).y, t.slice(-1).id, t.slice(3, 1).len, t.slice(-99, 99).len]",
             json!([[30, 5.5], [2], 0, 4]),
         ),
+        (
+            r#"table([#{ Structure: "OCC" }, #{ Structure: "CCO" }, #{}, #{}]).unique().len"#,
+            json!(3),
+        ),
         (r#"t.add_column("z", [4, 3, 2, 1]).z"#, json!([4, 3, 2, 1])),
         (
             "[t.sample(4).unique().len, t.sample(2) == t.sample(2)]",
@@ -217,7 +221,7 @@ fn a_cell_that_is_read_by_its_index_is_as_that_of_the_whole_column() {
     for (code, expected) in [
         ("t.y[4]", "4"),
         ("t.y[0] = 1", "cannot be changed"),
-        ("t.yy[0]", "did you mean"),
+        ("t.yy[0]", "no column"),
     ] {
         assert_says(&error(&format!("{RATINGS} {code}")), expected);
     }

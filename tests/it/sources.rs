@@ -234,3 +234,26 @@ fn relatives_are_distinct_and_know_their_parents() {
                 .all(|it| it.parents.contains(&base.outline()))
     );
 }
+
+#[test]
+fn combined_sources_keep_their_thresholds_and_share_one_dilution() {
+    let user = User::new();
+    user.write("a.csv", "smiles,threshold in air,threshold unit,use level,unit\nCCCCCC=O,300,ng/L,5,ppmv\nCCCCO,10,ng/L,2,ppmv\n");
+    user.write(
+        "b.csv",
+        "smiles,threshold in air (ng/L)\nCCCO,100\nCCO,1000\n",
+    );
+    let logarithms: Vec<f64> = user.value(r#"dataset(["a.csv", "b.csv"]).table.air_threshold"#);
+    assert!(
+        (logarithms[0] - 300_f64.log10()).abs() < 1e-9,
+        "{logarithms:?}"
+    );
+
+    user.write("c.csv", "smiles,Dilution (%),y\nCCO,10,5\nCCO,0.1,1\n");
+    user.write("d.csv", "smiles,dilution,y\nCCCO,1% in DPG,3\nCCCO,0.1,6\n");
+    let code = r#"dataset(["c.csv", "d.csv"], #{ target: "y" }).table.dilution.map(|it| parse_float(`${it}`))"#;
+    assert_eq!(user.value::<Vec<f64>>(code), [0.1, 0.001, 0.01, 0.1]);
+
+    user.write("oil.csv", "smiles,Threshold oil (mg/kg)\nCCO,3\nCCCO,1\n");
+    assert_says(&user.run(&["-e", r#"dataset("oil.csv")"#]).failure(), "oil");
+}

@@ -44,7 +44,14 @@ fn own_options(options: &mut Options) -> Outcome<OwnOptions> {
             kind: Some(OwnKind::Number),
             threshold: Some(_),
             ..
-        } => fail("a model of the kind \"number\" has no threshold; one of the kind \"label\" has"),
+        }
+        | OwnOptions {
+            unit: Some(_),
+            threshold: Some(_),
+            ..
+        } => fail(
+            "a model of the kind \"number\", or with a unit, has no threshold; one of the kind \"label\" has",
+        ),
         own => Ok(own),
     }
 }
@@ -166,7 +173,7 @@ pub mod functions {
     ///
     /// - `kind` ("label"): "label" is any score with a threshold, "probability" one from 0 to 1, and "number" an amount
     /// - `threshold` (0.5): the score from which a molecule has the label
-    /// - `unit` (none): the unit of an amount; one that starts with "log10 " is shown as the amount itself
+    /// - `unit` (none): the unit, which makes the score an amount; one that starts with "log10 " is shown as the amount itself
     /// - `label` ("score"): the name of its output
     ///
     /// ```rhai
@@ -189,15 +196,17 @@ pub mod functions {
             OwnKind::Label
         });
         let model = |probed: &[f64]| {
-            AnyModel::Closure(closure.clone(), [own.output(&label, aview1(probed))].into())
+            own.output(&label, aview1(probed))
+                .map(|output| AnyModel::Closure(closure.clone(), [output].into()))
+                .or_throw()
         };
         if kind == OwnKind::Label {
-            return Ok(model(&[]));
+            return model(&[]);
         }
-        let probed = model(&[]).with(&call, |model| {
+        let probed = model(&[])?.with(&call, |model| {
             model.score(&OwnOptions::probes(), &context.job).or_throw()
         })?;
-        Ok(model(&probed.column(0).to_vec()))
+        model(&probed.column(0).to_vec())
     }
 
     /// Any program is a model, and every explainer works on it. It gets one SMILES a line on its standard input, and writes
@@ -208,7 +217,7 @@ pub mod functions {
     /// - `kind` (found): "probability" is a score from 0 to 1, "number" an amount, and "label" any score with a threshold
     /// - `labels` (found): its header; with this and a `kind` other than "number", the first run is not needed
     /// - `threshold` (0.5): the score from which a molecule has a label
-    /// - `unit` (none): the unit of an amount; one that starts with "log10 " is shown as the amount itself
+    /// - `unit` (none): the unit, which makes the score an amount; one that starts with "log10 " is shown as the amount itself
     ///
     /// ```rhai
     /// let long = model(#{ command: ["awk", "BEGIN { print \"characters\" } { print length($0) }"], kind: "number" });

@@ -89,7 +89,7 @@ pub mod functions {
                 return match model.trained() {
                     Some(model) => model.save(path).or_throw(),
                     None => fail(
-                        "only one trained model can be saved as a file: keep a closure, or an array of models, in a script",
+                        "only one trained model can be saved as a file: keep a closure, a command or an array of models in a script",
                     ),
                 };
             }

@@ -125,7 +125,7 @@ pub mod functions {
     }
 
     /// The table without the rows that repeat an earlier one in the named columns, or in all columns. A column of SMILES is
-    /// compared by molecule.
+    /// compared by molecule. Rows in which those columns are empty all stay.
     ///
     /// - `stereo` (true): whether stereoisomers are different molecules
     ///
@@ -153,9 +153,13 @@ pub mod functions {
     }
 
     #[rhai_fn(name = "unique", return_raw)]
-    pub fn unique_rows(call: NativeCallContext, table: AnyTable) -> Outcome<AnyTable> {
+    pub fn unique_rows(
+        call: NativeCallContext,
+        table: AnyTable,
+        options: Map,
+    ) -> Outcome<AnyTable> {
         let columns = table.columns().to_vec().into();
-        unique(call, table, columns, Map::new())
+        unique(call, table, columns, options)
     }
 
     /// Each row of a table beside the rows of another that have the same values. `on` is a column, an array of columns, or a
@@ -199,7 +203,7 @@ pub mod functions {
     }
 
     /// A long table made wide. It has a row for each value of the `kept` column or columns, and a column for each name in the
-    /// column `names`. The cells come from the column `values`.
+    /// column `names`. The cells come from the column `values`. SMILES are compared as they are spelled.
     ///
     /// - `mean` (false): whether several numbers for one cell, such as those of several panelists, are averaged
     ///

@@ -203,7 +203,7 @@ impl Value for Check {
             ),
             field(
                 "max_dose",
-                "the highest dose that keeps those limits, as a fraction",
+                "the highest dose that keeps those limits, as a fraction; 0 if an ingredient is prohibited",
                 Self::max_dose,
             ),
             field(

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::key::{Arm, Arms};
+use smallvec::SmallVec;
+
 use super::token::{AtomSymbol, bond_symbol};
 use crate::{Chirality, Slant, element};
 
@@ -31,6 +32,17 @@ impl Node {
         self.atom.capacity().unwrap_or(0) - self.valence
     }
 }
+
+/// A bond, seen from one of its atoms.
+#[derive(Clone, Copy)]
+pub(super) struct Arm {
+    pub atom: usize,
+    pub order: u8,
+    pub slant: Slant,
+}
+
+/// An atom's bonds, in the order that its chirality refers to.
+pub(super) type Arms = SmallVec<[Arm; 4]>;
 
 /// Atoms in a tree, each after its parent, and the bonds that close rings.
 #[derive(Clone, Debug, Default)]

@@ -7,22 +7,11 @@ use sillage_base::random::mix;
 use smallvec::SmallVec;
 
 use super::AtomSymbol;
-use super::draft::Draft;
-use crate::{Chirality, Slant};
+use super::draft::{Arm, Arms, Draft};
+use crate::Chirality;
 
 /// How far an atom looks to tell its neighbors apart.
 const ROUNDS: usize = 4;
-
-/// A bond, seen from one of its atoms.
-#[derive(Clone, Copy)]
-pub(super) struct Arm {
-    pub atom: usize,
-    pub order: u8,
-    pub slant: Slant,
-}
-
-/// An atom's bonds, in the order that its chirality refers to.
-pub(super) type Arms = SmallVec<[Arm; 4]>;
 
 /// Two 64-bit hashes side by side.
 struct Digest([u64; 2]);

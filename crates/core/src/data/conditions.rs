@@ -49,8 +49,11 @@ pub enum Level {
     Word(String),
 }
 
-/// The fraction that `0.1%`, `10 ppm`, `1/1,000`, `1:100` or `neat` is.
+/// The fraction that `0.1%`, `1% in DPG`, `10 ppm`, `1/1,000`, `1:100` or `neat` is.
 fn share(text: &str) -> Option<f64> {
+    let text = text
+        .split_once(" in ")
+        .map_or(text, |(share, _solvent)| share.trim());
     let scaled =
         |(unit, whole): (&str, f64)| Some(number_in(text.strip_suffix(unit)?.trim())? / whole);
     let ratio = || {

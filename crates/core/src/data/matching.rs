@@ -5,6 +5,7 @@ use sillage_base::Job;
 use sillage_chem::Molecule;
 
 use crate::identity::resolve;
+use crate::table::read::{Heading, heading};
 use crate::table::{Cell, RowKeys, Table, TableError};
 
 /// How rows are matched.
@@ -16,9 +17,13 @@ pub struct Matching<'a> {
     pub job: &'a Job,
 }
 
-/// Whether a heading is "smiles", "IsomericSMILES" or the like.
-fn has_smiles(column: &str) -> bool {
-    column.to_lowercase().contains("smiles")
+/// Whether a column has a heading such as "IsomericSMILES" or "Structure", or holds molecules.
+fn has_molecules(table: &Table, name: &str) -> bool {
+    name.to_lowercase().contains("smiles")
+        || heading(name) == Some(Heading::Structure)
+        || table
+            .column(name)
+            .is_ok_and(|mut cells| cells.any(|cell| matches!(cell, Cell::Molecule(_))))
 }
 
 impl Matching<'_> {
@@ -74,7 +79,7 @@ impl Matching<'_> {
         kept: bool,
     ) -> Result<Table, TableError> {
         let are_molecules = izip!(ours, theirs)
-            .map(|(a, b)| has_smiles(a) || has_smiles(b))
+            .map(|(a, b)| has_molecules(table, a) || has_molecules(other, b))
             .collect_vec();
         table.join(
             other,
@@ -87,15 +92,21 @@ impl Matching<'_> {
         )
     }
 
-    /// The places of the rows that are the first with their values in the named columns.
+    /// The places of the rows that are the first with their values in the named columns. A row with none of them repeats no other.
     pub fn first_of_each(self, table: &Table, names: &[String]) -> Result<Vec<usize>, TableError> {
         let keys = self
             .keys(
                 table,
                 names,
-                &names.iter().map(|name| has_smiles(name)).collect_vec(),
+                &names
+                    .iter()
+                    .map(|name| has_molecules(table, name))
+                    .collect_vec(),
             )?
             .rows;
-        Ok((0..keys.len()).unique_by(|&row| &keys[row]).collect())
+        let is_blank = |row: usize| keys[row].iter().all(String::is_empty);
+        Ok((0..keys.len())
+            .unique_by(|&row| (&keys[row], is_blank(row).then_some(row)))
+            .collect())
     }
 }

@@ -18,6 +18,7 @@ mod split;
 mod targets;
 pub mod thresholds;
 pub mod units;
+mod wanted;
 pub mod words;
 
 use std::path::PathBuf;
@@ -41,7 +42,7 @@ pub use load::{LoadOptions, load};
 pub use matching::Matching;
 pub use own::gather;
 pub use split::{ALIKE, SplitBy};
-pub use targets::TargetOptions;
+pub use wanted::TargetOptions;
 
 /// A data set could not be fetched, loaded or used.
 #[derive(Debug, thiserror::Error)]

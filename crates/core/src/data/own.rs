@@ -6,7 +6,8 @@ use sillage_base::suggest::excerpt;
 
 use super::conditions::{self, Condition};
 use super::labels::listed;
-use super::targets::{Observed, Reading, TargetOptions};
+use super::targets::{Observed, Reading};
+use super::wanted::TargetOptions;
 use super::{DataError, Dataset, MoleculeColumns, Part, Record, repeats, sources};
 use crate::table::{Row, Sheet};
 

@@ -74,7 +74,7 @@ fn keep_together(records: &mut [Record]) {
 }
 
 /// One record of `rows`, with all their labels or their pooled numbers, and the rest of the first.
-pub(super) fn pooled(rows: &[Record], targets: &[Target]) -> Record {
+fn pooled(rows: &[Record], targets: &[Target]) -> Record {
     let value = |(index, target): (usize, &Target)| {
         let value = Observation::pooled(&rows.iter().map(|row| row.values[index]).collect_vec());
         if target.levels.is_empty() {

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use sillage_base::Job;
 use sillage_learn::Origin;
 
-use super::conditions::Level;
+use super::conditions::{Condition, Level};
 use super::words::word;
 use super::{DataError, Dataset, Record, Target, TargetOptions, gather};
 use crate::table::{Cell, Sheet, Table};
 
 /// The column that names the source of each row of a combined data set.
 const SOURCE: &str = "source";
+const DILUTION: &str = "dilution";
 
 /// Gives the labels that mean the same one name, and tells `report` of each such group.
 pub(super) fn merge_synonyms(records: &mut [Record], report: impl Fn(String)) {
@@ -95,6 +96,13 @@ impl Dataset {
                 .iter()
                 .map(|part| part.name().split(", ").next().unwrap_or_default()),
         );
+        // "Dilution (%)" in one source is "dilution" in another.
+        let dilutions = parts
+            .iter()
+            .flat_map(Self::conditions)
+            .filter(|condition| condition.is_named(DILUTION));
+        let is_respelled = !dilutions.map(|condition| &condition.name).all_equal();
+        let respelled = |condition: &&Condition| is_respelled && condition.is_named(DILUTION);
         let table = |(part, name): (&Self, &String)| {
             let sources = part
                 .records()
@@ -103,6 +111,21 @@ impl Dataset {
             // The folds of different sources do not match.
             let empty = vec![Cell::Empty; part.records().len()];
             let mut table = part.table().with_column("fold", empty.clone());
+            for condition in part.conditions().iter().filter(respelled) {
+                let cells = table.column(&condition.name).into_iter().flatten();
+                let levels = cells
+                    .map(|cell| {
+                        condition
+                            .level_in(cell)
+                            .map(|level| level.to_string())
+                            .into()
+                    })
+                    .collect();
+                table = table
+                    .without(std::slice::from_ref(&condition.name))
+                    .unwrap_or(table)
+                    .with_column(DILUTION, levels);
+            }
             // An ordinary column that has the name of one of ours moves aside.
             let theirs = targets
                 .iter()
@@ -123,7 +146,13 @@ impl Dataset {
         let conditions = parts
             .iter()
             .flat_map(Self::conditions)
-            .map(|condition| condition.name.clone())
+            .map(|condition| {
+                if respelled(&condition) {
+                    DILUTION.to_owned()
+                } else {
+                    condition.name.clone()
+                }
+            })
             .unique()
             .collect_vec();
         let options = TargetOptions {
@@ -133,6 +162,10 @@ impl Dataset {
                 .map(|target| target.levels.clone())
                 .unwrap_or_default(),
             conditions: Some(conditions).filter(|names| !names.is_empty()),
+            // Thresholds are logarithms by now, and must not be converted again.
+            unit: targets
+                .iter()
+                .find_map(|target| target.unit.clone().filter(|unit| unit.starts_with("log"))),
             column: Some("smiles".to_owned()),
             source: Some(SOURCE.to_owned()),
             ..TargetOptions::default()
@@ -182,27 +215,5 @@ impl Dataset {
             })
         };
         self.records().iter().filter_map(origin).collect()
-    }
-
-    /// The same with one record for each molecule, which has every label that any source gives it.
-    pub fn pooled(&self) -> Self {
-        let mut records: BTreeMap<usize, Vec<Record>> = BTreeMap::new();
-        for (record, origin) in self
-            .records()
-            .iter()
-            .zip(self.origins(&[], &BTreeMap::new()))
-        {
-            records.entry(origin.subject).or_default().push(Record {
-                source: None,
-                ..record.clone()
-            });
-        }
-        if records.is_empty() {
-            return self.clone();
-        }
-        let pooled = records
-            .values()
-            .map(|rows| super::repeats::pooled(rows, self.targets()));
-        self.with("", pooled.collect()).renamed(self.name())
     }
 }

@@ -6,8 +6,8 @@ use sillage_base::suggest::excerpt;
 use sillage_chem::Molecule;
 use sillage_learn::Observation;
 
-use super::targets::{TargetOptions, number};
 use super::units::{Medium, Unit};
+use super::wanted::{TargetOptions, number};
 use super::{DataError, Target};
 use crate::table::number::{doubt, is_missing, split_unit, words};
 use crate::table::{Cell, Sheet};
@@ -64,16 +64,30 @@ fn unit_in(heading: &str) -> Option<String> {
         .or_else(|| pairs.chain(bare.clone()).find(|text| Unit::is_one(text)))
 }
 
+/// Media that have thresholds of their own, which a unit such as mg/kg would pass off as those in water.
+const OTHER_MEDIA: [&str; 8] = [
+    "oil",
+    "fat",
+    "ethanol",
+    "wine",
+    "beer",
+    "milk",
+    "starch",
+    "cellulose",
+];
+
 /// The medium that a heading names. The error is a clause.
 fn medium_in(heading: &str) -> Result<Option<Medium>, String> {
     let after_in = words(heading)
         .tuple_windows()
         .filter(|(first, _)| first == "in")
         .map(|pair| pair.1);
-    let mut named = after_in.filter(|word| {
+    let named = after_in.filter(|word| {
         unit_in(heading).is_none_or(|unit| words(&unit).next().as_ref() != Some(word))
     });
-    named.try_for_each(|word| Medium::read(&word).map(drop))?;
+    named
+        .chain(words(heading).filter(|word| OTHER_MEDIA.contains(&word.as_str())))
+        .try_for_each(|word| Medium::read(&word).map(drop))?;
     Ok(words(heading).find_map(|word| Medium::read(&word).ok()))
 }
 

@@ -123,6 +123,14 @@ impl Goal {
 
 impl DesignOptions {
     pub(super) fn goals(&self, base: &Prediction) -> Result<Vec<Goal>, ExplainError> {
+        if let Some(both) = self
+            .constraints
+            .keep
+            .iter()
+            .find(|kept| self.constraints.avoid.contains(kept))
+        {
+            return Err(ExplainError::NamedTwice(both.clone()));
+        }
         let wanted = [
             (&self.more, true, false),
             (&self.less, false, false),

@@ -1,15 +1,12 @@
 //! From the name on a line of a formula to what it is.
 
-use std::path::Path;
-
-use sillage_base::Job;
 use sillage_base::suggest::{excerpt, nearest};
 use sillage_chem::Molecule;
 
 use super::ingredient::{Ingredient, Oil, Origin, Piece};
 use super::naturals::Natural;
-use super::read::file_in;
-use super::{Formula, FormulaError, ReadOptions, solvents};
+
+use super::{Formula, FormulaError, solvents};
 use crate::identity::{Grade, Material, cas, identify, name_or_smiles, resolve};
 use crate::table::read::names_a_mixture;
 
@@ -98,14 +95,6 @@ impl Materials {
         known
             .or_else(|| self.mixture(name))
             .ok_or_else(|| format!("the solvent \"{}\" is not known", excerpt(name)))
-    }
-
-    /// What `text` stands for as the definition of a material: a formula's file, or one ingredient.
-    pub fn define(text: &str, options: &ReadOptions, job: &Job) -> Result<Formula, FormulaError> {
-        match file_in(text, Path::new("")) {
-            Some(path) => Formula::open(&path, options, job),
-            None => Formula::new(text, [Self::default().ingredient(text)?]),
-        }
     }
 
     /// One part of what a label such as "Indole 10% DPG" says.

@@ -192,7 +192,7 @@ impl<'a> Names<'a> {
 }
 
 /// The file that a line names, if it names one.
-pub(super) fn file_in(label: &str, folder: &Path) -> Option<PathBuf> {
+fn file_in(label: &str, folder: &Path) -> Option<PathBuf> {
     let ending = Path::new(label).extension()?.to_str()?.to_lowercase();
     ["csv", "tsv", "txt", "xlsx"]
         .contains(&ending.as_str())
@@ -364,5 +364,15 @@ impl Formula {
             unit: amounts.and_then(|amounts| amounts.unit),
             ..formula
         })
+    }
+}
+
+impl Materials {
+    /// What `text` stands for as the definition of a material: a formula's file, or one ingredient.
+    pub fn define(text: &str, options: &ReadOptions, job: &Job) -> Result<Formula, FormulaError> {
+        match file_in(text, Path::new("")) {
+            Some(path) => Formula::open(&path, options, job),
+            None => Formula::new(text, [Self::default().ingredient(text)?]),
+        }
     }
 }

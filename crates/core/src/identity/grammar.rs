@@ -31,6 +31,8 @@ const GRADES: &str = "natural nat naturel synthetic synth syn pure purified extr
 /// Words in a remark which say that the material is not the molecule that it is named for.
 const DENIALS: &str = "replacer replacement substitute sub alternative type like free without not \
     base accord blend oil extract salt derivative related impurity dimer trimer polymer";
+/// The units of a dilution that was not understood.
+const DOSES: &str = "ppm ppb percent";
 /// The ways to say that a material has several stereoisomers.
 const MIXED: [&str; 12] = [
     "mixture of isomers",
@@ -209,13 +211,18 @@ fn split_remark(text: &str) -> Option<(&str, &str)> {
 
 /// A remark may be a prefix, another name or a CAS number, which must agree; or nothing that matters.
 fn with_remark(name: &str, remark: &str) -> Option<Found> {
-    let mut words = remark.split(|c: char| !c.is_alphabetic());
+    let words = remark.split(|c: char| !c.is_alphabetic());
     let number = cas::numbers_alone(remark).into_iter().next();
     // An (R) stands for ® as well.
     if number.is_none() && is_prefixes(remark) && remark != "r" {
         return search(&format!("({remark})-{name}"))
             .or_else(|| search(&format!("{remark}-{name}")));
-    } else if words.any(|word| has_word(DENIALS, word))
+    } else if let Some(found) = (remark == "r")
+        .then(|| exact(&format!("(r)-{name}")))
+        .flatten()
+    {
+        return Some(found);
+    } else if words.clone().any(|word| has_word(DENIALS, word))
         && !remark.starts_with("ex ")
         && !remark.starts_with("from ")
     {
@@ -225,19 +232,29 @@ fn with_remark(name: &str, remark: &str) -> Option<Found> {
         || in_any_order(remark),
         |number| Found::of(registry::under(&number)),
     );
-    let is_derivative = ["ate", "acetal", "oxide", "ether", "ester"]
-        .iter()
-        .any(|end| remark.ends_with(end));
+    // "Maltol (ethyl)" is not maltol, and "Indole (10 mg/mL)" is not neat.
+    let ends_in = |text: &str, endings: &[&str]| endings.iter().any(|end| text.ends_with(end));
+    let clauses = || remark.split(',').map(str::trim);
+    let is_substituted =
+        clauses().any(|clause| ends_in(clause, &["yl", "hydro", "oxy"]) || clause == "iso");
+    let is_derivative = clauses().any(|clause| {
+        ends_in(clause, &["ate", "oxide", "ether", "ester"])
+            && !clause.contains([' ', '-'])
+            && !has_word(GRADES, clause)
+            || clause.ends_with("acetal")
+    });
+    let is_dose = remark.contains(|c: char| c.is_ascii_digit())
+        && (words.clone().any(|word| has_word(DOSES, word))
+            || ends_in(remark, &["g/l", "g/ml", "g/kg", "g/g"]));
+    if other.is_none() && is_substituted {
+        return in_any_order(&format!("{remark}-{name}"));
+    }
     match (search(name)?, other) {
         // Where they differ, the user is asked which is meant.
         (named, Some(other)) => named
             .shared_with(&other)
             .or(Found::of([named.0, other.0].concat())),
-        (_, None)
-            if is_derivative && !remark.contains([' ', '-']) || remark.ends_with("acetal") =>
-        {
-            None
-        }
+        (_, None) if is_derivative || is_dose => None,
         (named, None) => Some(named),
     }
 }

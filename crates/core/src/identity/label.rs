@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::table::number::doubt;
+
 /// A percentage from this one up is a purity, unless the label speaks of a solution.
 const LEAST_PURITY: f64 = 0.8;
 /// Trade marks, and the footnote marks of a published table.
@@ -19,7 +21,7 @@ const LONG_SOLVENTS: &str = "ethanol|alcohol|water|triacetin|(?:di)?propylene gl
 static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
     let short = SHORT_SOLVENTS.join("|");
     pattern(&format!(
-        r"(?P<floor>≥|>=?|\bmin\.?)?\s*(?P<at>@|\bat\b)?\s*(?:\b[89][0-9] ?- ?)?(?P<number>[0-9]+(?:[.,][0-9]+)?|\B\.[0-9]+)\s*\+?(?P<unit>%|ppm\b)\+?(?:\s*(?:[wv]/[wv]|min\b\.?))?(?P<solution>\s*(?:solution|soln?|dilution|dil)\b\.?)?(?:\s*\bin\s+(?P<any>(?u:[^()\[\];])+)|[\s/]*(?P<known>{short}|{LONG_SOLVENTS})\b)?"
+        r"(?P<floor>≥|>=?|\bmin\.?)?\s*(?P<at>@|\bat\b)?\s*(?:\b[89][0-9] ?- ?)?(?P<number>[0-9]+(?:[.,][0-9]+)?|\B\.[0-9]+)\s*\+?(?P<unit>%|pp[mb]\b)\+?(?:\s*(?:[wv]/[wv]|min\b\.?))?(?P<solution>\s*(?:solution|soln?|dilution|dil)\b\.?)?(?:\s*\bin\s+(?P<any>(?u:[^()\[\];])+)|[\s/]*(?P<known>{short}|{LONG_SOLVENTS})\b)?"
     ))
 });
 /// "in ethanol", "(DPG)" or the "50 IPM" of "Galaxolide 50 IPM", at the end.
@@ -46,13 +48,20 @@ pub struct Grade {
     pub solvent: Option<String>,
 }
 
+/// Nothing for parts per million such as 1,500, which may be a thousand times more or less.
 fn number(found: &Captures) -> Option<f64> {
-    found
-        .name("number")?
-        .as_str()
-        .replace(',', ".")
-        .parse()
-        .ok()
+    let (text, is_percent) = (
+        found.name("number")?.as_str(),
+        found.name("unit").is_none_or(|unit| unit.as_str() == "%"),
+    );
+    match doubt(text).filter(|_| !is_percent) {
+        None => text.replace(',', ".").parse().ok(),
+        Some(_) => text
+            .replace([',', '.'], "")
+            .parse()
+            .ok()
+            .filter(|_| text.ends_with("000")),
+    }
 }
 
 fn solvent(found: &Captures) -> Option<String> {
@@ -84,7 +93,7 @@ impl Grade {
     pub(crate) fn split(label: &str) -> (String, Self) {
         let (mut grade, mut name) = (Self::default(), label.replace(MARKS, " "));
         // The patterns take a millisecond to compile, and most names have no use for them.
-        if name.contains('%') || name.contains("ppm") {
+        if name.contains('%') || name.to_ascii_lowercase().contains("pp") {
             name = AMOUNT
                 .replace_all(&name, |found: &Captures| grade.take(found))
                 .into_owned();
@@ -104,7 +113,9 @@ impl Grade {
                 .name("number")
                 .filter(|_| is_series)
                 .map_or(end, |number| number.end());
-            grade.dilution = grade.dilution.or(percent.filter(|_| !is_series));
+            percent
+                .filter(|_| !is_series)
+                .inspect(|&share| grade.dilute(share));
             name = tidied(&name[..end]);
         }
         (name, grade)
@@ -112,7 +123,11 @@ impl Grade {
 
     /// Notes one amount, and gives what is to stand in its place. One that cannot be stays in the name.
     fn take(&mut self, found: &Captures) -> String {
-        let whole = if &found["unit"] == "%" { 1e2 } else { 1e6 };
+        let whole = match found["unit"].to_ascii_lowercase().as_str() {
+            "%" => 1e2,
+            "ppm" => 1e6,
+            _ => 1e9,
+        };
         let Some(share) = number(found)
             .map(|number| number / whole)
             .filter(|share| *share > 0.0 && *share <= 1.0)
@@ -125,9 +140,30 @@ impl Grade {
         if !is_solution && (has("floor") || share >= LEAST_PURITY) {
             self.purity = Some(share);
         } else {
-            self.dilution = Some(share);
+            self.dilute(share);
         }
+        // The solvent of "50% in DEP 10% in ethanol" hides a second dilution; that of "10% in ethanol 96%" does not.
+        let inner = self
+            .solvent
+            .clone()
+            .filter(|_| has("any"))
+            .unwrap_or_default();
+        AMOUNT
+            .captures(&inner)
+            .filter(|inner| inner.name("any").is_some())
+            .inspect(|inner| drop(self.take(inner)));
         " ".to_owned()
+    }
+
+    /// A dilution of a dilution is their product, but a label may also say one dilution twice.
+    fn dilute(&mut self, share: f64) {
+        self.dilution = Some(
+            share
+                * self
+                    .dilution
+                    .filter(|&before| before != share)
+                    .unwrap_or(1.0),
+        );
     }
 }
 

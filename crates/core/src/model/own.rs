@@ -3,6 +3,7 @@
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 use sillage_chem::Molecule;
+use sillage_learn::OutOfRange;
 use sillage_learn::split::evenly;
 
 use super::{Output, Scale};
@@ -46,7 +47,7 @@ impl OwnOptions {
     }
 
     /// The output that gives the [`probes`](Self::probes) these scores.
-    pub fn output(&self, label: &str, probed: ArrayView1<f64>) -> Output {
+    pub fn output(&self, label: &str, probed: ArrayView1<f64>) -> Result<Output, OutOfRange> {
         let kind = self.kind.unwrap_or(match self.threshold {
             _ if self.unit.is_some() => OwnKind::Number,
             _ if probed.iter().all(|score| (0.0..=1.0).contains(score)) => OwnKind::Probability,
@@ -59,19 +60,22 @@ impl OwnOptions {
         );
         let (scale, threshold) = match kind {
             OwnKind::Label => (Scale::Number, threshold),
-            OwnKind::Probability => (Scale::Probability, threshold),
+            OwnKind::Probability => {
+                OutOfRange::check("the threshold of a probability", threshold, 0.0, 1.0)?;
+                (Scale::Probability, threshold)
+            }
             OwnKind::Number => (Scale::Amount, usual),
         };
         // Changes are measured against the spread, so it cannot be nothing.
         let spread = (!probed.is_empty())
             .then(|| probed.std(0.0))
             .filter(|&spread| spread > 0.0);
-        Output {
+        Ok(Output {
             scale,
             unit: self.unit.clone(),
             usual,
             spread: spread.unwrap_or(1.0),
             ..Output::number(label, threshold)
-        }
+        })
     }
 }

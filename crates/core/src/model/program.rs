@@ -71,6 +71,23 @@ fn read_scores(
             excerpt(&header.iter().join(","))
         ));
     }
+    let places: HashMap<&str, usize> = molecules.iter().map(Molecule::smiles).zip(0..).collect();
+    for column in header
+        .iter()
+        .positions(|name| name.eq_ignore_ascii_case("smiles"))
+    {
+        let misplaced = |(place, row): (usize, &csv::StringRecord)| {
+            places
+                .get(row.get(column)?)
+                .filter(|&&own| own != place)
+                .map(|&own| &molecules[own])
+        };
+        if let Some(molecule) = rows.iter().enumerate().find_map(misplaced) {
+            return Err(format!(
+                "wrote the row of {molecule} in the place of another. It must keep the order of its input"
+            ));
+        }
+    }
     // Programs often repeat the SMILES, and pandas numbers its rows in a column without a name.
     let scored = header
         .iter()
@@ -127,19 +144,25 @@ impl Program {
             outputs: Vec::new(),
             memory: Mutex::default(),
         };
-        let (labels, rows) = match options.kind {
+        let (header, rows) = match options.kind {
             Some(OwnKind::Probability | OwnKind::Label) if !labels.is_empty() => {
-                (labels, Vec::new())
+                (labels.clone(), Vec::new())
             }
             _ => program.run(&OwnOptions::probes(), job)?,
         };
+        let labels = if labels.is_empty() {
+            header.clone()
+        } else {
+            labels
+        };
+        program.expect_header(&header, &labels)?;
         let output = |(column, label): (usize, &String)| {
             options.output(
                 label,
                 aview1(&rows.iter().map(|row| row[column]).collect_vec()),
             )
         };
-        program.outputs = labels.iter().enumerate().map(output).collect();
+        program.outputs = labels.iter().enumerate().map(output).try_collect()?;
         Ok(program)
     }
 
@@ -218,6 +241,17 @@ impl Program {
         })
     }
 
+    fn expect_header(&self, header: &[String], labels: &[String]) -> Result<(), ModelError> {
+        let [found, wanted] = [header, labels].map(|names| excerpt(&names.join(",")));
+        if header == labels {
+            Ok(())
+        } else {
+            Err(self.failure(format!(
+                "wrote the header \"{found}\", and the model's labels are \"{wanted}\""
+            )))
+        }
+    }
+
     /// The scores, which must be those that it gave at first.
     fn checked_scores(
         &self,
@@ -225,15 +259,14 @@ impl Program {
         job: &Job,
     ) -> Result<Vec<Vec<f64>>, ModelError> {
         let (labels, rows) = self.run(molecules, job)?;
-        if !labels
-            .iter()
-            .eq(self.outputs.iter().map(|output| &output.label))
-        {
-            let header = excerpt(&labels.join(","));
-            return Err(self.failure(format!(
-                "wrote the header \"{header}\", and the model was made with other labels"
-            )));
-        }
+        self.expect_header(
+            &labels,
+            &self
+                .outputs
+                .iter()
+                .map(|output| output.label.clone())
+                .collect_vec(),
+        )?;
         for (molecule, row) in izip!(molecules, &rows) {
             for (output, score) in izip!(&self.outputs, row) {
                 if output.scale == Scale::Probability && !(0.0..=1.0).contains(score) {

@@ -163,6 +163,14 @@ impl DoseCurve {
         self.position + self.cap.map_or(0.0, by_grade)
     }
 
+    /// The same with a rating of 0 at every dose.
+    pub fn silenced(self) -> Self {
+        Self {
+            position: f64::NEG_INFINITY,
+            ..self
+        }
+    }
+
     /// The rating at a dose.
     pub fn at(self, dose: f64) -> f64 {
         self.at_logarithm(dose.log10())

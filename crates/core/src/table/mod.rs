@@ -42,7 +42,7 @@ pub enum TableError {
     NamedTwice(String),
     /// Several values belong in one cell.
     #[error(
-        "{count} rows have a value for \"{row}\" and \"{column}\". Keep a column that tells them apart, or if they are numbers give #{{ mean: true }}"
+        "{count} rows have a value for \"{row}\" and \"{column}\". Keep a column that tells them apart, or average them with #{{ mean: true }}, which takes only numbers and no bounds"
     )]
     Crowded {
         /// How many.

@@ -109,10 +109,12 @@ impl Table {
         let names = self.position(names)?;
         let ((places, firsts), (slots, named)) =
             rayon::join(|| self.numbered(&kept), || self.numbered(&[names]));
-        let added = named
-            .iter()
-            .map(|&row| self.rows[row][names].written())
-            .collect_vec();
+        let heading = |&row: &usize| {
+            Some(self.rows[row][names].written())
+                .filter(|name| !name.is_empty())
+                .unwrap_or("(empty)".into())
+        };
+        let added = named.iter().map(heading).collect_vec();
         job.afford(
             "the wide table",
             (firsts.len() * added.len() * size_of::<Cell>()) as u64,

@@ -116,6 +116,7 @@ impl Potency {
         };
         if potency.is_odorless() {
             potency.curve.ceiling = 0.0;
+            potency.intensity = potency.intensity.silenced();
         }
         Some(potency)
     }

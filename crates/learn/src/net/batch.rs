@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::rows::{Link, unpack};
 use super::shared::Neighborhoods;
 use super::{Body, Matrix, Shape};
 
@@ -43,13 +44,6 @@ impl GraphInput {
             edges: self.edges.iter().filter_map(moved).collect(),
         }
     }
-}
-
-/// An edge of a [`Batch`], with its features replaced by their row in `edge_kinds`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
-    pub ends: (usize, usize),
-    pub kind: usize,
 }
 
 /// A sum of rows into other rows.
@@ -192,10 +186,4 @@ impl Batch {
             graphs: ranges,
         }
     }
-}
-
-pub(super) fn unpack(rows: &[u64], width: usize) -> Matrix {
-    Matrix::from_shape_fn((rows.len(), width), |(row, bit)| {
-        ((rows[row] >> bit) & 1) as f32
-    })
 }

@@ -4,7 +4,8 @@ use ndarray::ArrayView2;
 use rand::RngExt;
 use sillage_base::random::Rng;
 
-use super::batch::{Batch, unpack};
+use super::batch::Batch;
+use super::rows::unpack;
 use super::shared::Neighborhoods;
 use super::tape::{Moments, Tape, Var};
 use super::{Body, Matrix, Net};
@@ -119,9 +120,15 @@ impl<'a> Pass<'a> {
     /// The same value as [`along_nodes`](Self::along_nodes), sooner and without a gradient.
     fn along_distinct_nodes(&mut self, batch: &Batch) -> Var {
         let shape = &self.net.shape;
-        let neighborhoods = batch
-            .neighborhoods
-            .get_or_init(|| Neighborhoods::of(batch, shape.node_features, shape.layers));
+        let neighborhoods = batch.neighborhoods.get_or_init(|| {
+            Neighborhoods::of(
+                &batch.node_bits,
+                &batch.links,
+                &batch.edge_bits,
+                shape.node_features,
+                shape.layers,
+            )
+        });
         let pooled =
             self.tape
                 .constant(neighborhoods.pooled(self.net, &batch.edge_kinds, &batch.graphs));

@@ -64,3 +64,16 @@ pub(super) fn row_mut(matrix: &mut Matrix, index: usize) -> &mut [f32] {
     row.into_slice()
         .expect("a net's matrices should be row-major")
 }
+
+/// An edge of a batch, with its features replaced by their row in `edge_kinds`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub ends: (usize, usize),
+    pub kind: usize,
+}
+
+pub(super) fn unpack(rows: &[u64], width: usize) -> Matrix {
+    Matrix::from_shape_fn((rows.len(), width), |(row, bit)| {
+        ((rows[row] >> bit) & 1) as f32
+    })
+}

@@ -12,8 +12,7 @@ use ndarray::Axis;
 use sillage_base::random::mix;
 use smallvec::SmallVec;
 
-use super::batch::{Batch, unpack};
-use super::rows::{pool, product, relu, row, row_mut};
+use super::rows::{Link, pool, product, relu, row, row_mut, unpack};
 use super::{Matrix, Net};
 
 /// A state of the next layer, in terms of the states of this one.
@@ -68,26 +67,27 @@ fn distinct(hashes: &[u64]) -> (Vec<usize>, Vec<usize>) {
 
 impl Neighborhoods {
     /// A state is known by a 64-bit hash, so two of a batch collide once in about 10¹² batches.
-    pub fn of(batch: &Batch, node_features: usize, layers: usize) -> Self {
-        let mut links: Vec<SmallVec<[(usize, usize); 4]>> =
-            vec![SmallVec::new(); batch.node_bits.len()];
-        for link in &batch.links {
+    pub fn of(
+        node_bits: &[u64],
+        edges: &[Link],
+        edge_bits: &[u64],
+        node_features: usize,
+        layers: usize,
+    ) -> Self {
+        let mut links: Vec<SmallVec<[(usize, usize); 4]>> = vec![SmallVec::new(); node_bits.len()];
+        for link in edges {
             let (a, b) = link.ends;
             links[a].push((b, link.kind));
             links[b].push((a, link.kind));
         }
-        let mut hashes = batch.node_bits.iter().map(|&bits| mix(!bits)).collect_vec();
+        let mut hashes = node_bits.iter().map(|&bits| mix(!bits)).collect_vec();
         let (mut states, firsts) = distinct(&hashes);
         let first = unpack(
-            &firsts
-                .iter()
-                .map(|&node| batch.node_bits[node])
-                .collect_vec(),
+            &firsts.iter().map(|&node| node_bits[node]).collect_vec(),
             node_features,
         );
         let layer = |_| {
-            let message =
-                |&(node, kind): &(usize, usize)| mix(hashes[node] ^ mix(batch.edge_bits[kind]));
+            let message = |&(node, kind): &(usize, usize)| mix(hashes[node] ^ mix(edge_bits[kind]));
             let next = izip!(&hashes, &links)
                 .map(|(&own, links)| {
                     mix(links

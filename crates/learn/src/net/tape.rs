@@ -7,8 +7,8 @@ use std::ops::Range;
 use ndarray::{Array1, ArrayView2, Axis, CowArray, Ix2, Zip, s};
 
 use super::Matrix;
-use super::batch::{Link, Routes};
-use super::rows::{column_dot, gate, pool, product, relu, row, row_mut};
+use super::batch::Routes;
+use super::rows::{Link, column_dot, gate, pool, product, relu, row, row_mut};
 
 /// Keeps batch normalization finite for a column that does not vary.
 pub(super) const NORM_EPSILON: f32 = 1e-5;

@@ -10,7 +10,7 @@ use sillage_core::table::{Cell, Table};
 
 use super::warnings::Footnotes;
 use super::{filled, illustrate, model};
-use crate::amount::{amount, value};
+use crate::amount::value;
 use crate::picture::{Picture, Plot, Series};
 use crate::{Block, View};
 
@@ -119,7 +119,7 @@ impl View for Design {
         let scores = self.goals.iter().zip(self.labels()).map(|(goal, label)| {
             let (output, score) = (&self.base.outputs[goal.index], self.base.scores[goal.index]);
             let score = value(output, score);
-            if score.ends_with(label) {
+            if score.ends_with(label) || label == "score" {
                 score
             } else {
                 format!("{score} for {label}")
@@ -144,10 +144,11 @@ impl View for Design {
                     &it.prediction.outputs[goal.index],
                     it.prediction.scores[goal.index],
                 );
-                output
-                    .unit
-                    .as_ref()
-                    .map_or_else(|| score.into(), |_| amount(output, score).into())
+                if output.unit.is_none() && output.levels.is_empty() {
+                    score.into()
+                } else {
+                    model::brief(&it.prediction, output, score).into()
+                }
             });
             let first = if it.route.steps() > 1 { "first " } else { "" };
             let precedent = it
@@ -178,11 +179,20 @@ impl View for Design {
             self.labels(),
             ["held", "confidence"]
         ];
-        blocks.extend([
-   Block::Table(Table::new(columns, (1..).zip(&self.proposals).map(row))),
+        let table = Table::new(columns, (1..).zip(&self.proposals).map(row));
+        let has_profile = self
+            .proposals
+            .iter()
+            .any(|it| it.trial.held.is_some() || it.trial.confidence.is_some());
+        let held = if has_profile {
+            "Held is how alike the other notes stay, up to 1. "
+        } else {
+            ""
+        };
+        blocks.extend([Block::Table(if has_profile { table } else { table.without(&["held", "confidence"].map(str::to_owned)).unwrap_or(table) }),
    filled(["", "known as", "CAS", "status", "to make", "alerts"], (1..).zip(&self.proposals).map(standing).collect()),
    Block::Aside(format!(
-     "{start}Held is how alike the other notes stay, up to 1. Of {tried} that the {} model scored, these are the best trade-offs. They are predictions, and the lack of an alert does not make a molecule safe.",
+     "{start}{held}Of {tried} that the {} model scored, these are the best trade-offs. They are predictions, and the lack of an alert does not make a molecule safe.",
      self.base.model
    )),
    Block::InReport(vec![Block::Picture(illustrate::design(self))]),

@@ -136,7 +136,7 @@ impl View for Counterfactuals {
                         .name
                         .as_ref()
                         .map(|name| match found.status {
-                            Status::New => name.clone(),
+                            Status::New | Status::KnownOdorant => name.clone(),
                             _ => format!("{name}, {}", found.status.name()),
                         })
                         .as_deref(),

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use sillage_chem::{Molecule, hydrolysis};
+use sillage_chem::Molecule;
 
 use super::super::ingredient::{Origin, Piece};
 use super::super::{FormulaError, Ingredient};
 use super::Product;
 use crate::Context;
 use crate::identity::cas_covering;
-use crate::regulation::eu;
 use crate::regulation::ifra::{self, Rule, Standards};
+use crate::regulation::{bound_in, eu};
 
 /// The share of a raw material that falls under a standard.
 #[derive(Clone, Copy, Debug)]
@@ -50,16 +50,6 @@ impl Piece {
             &[]
         }
     }
-}
-
-/// The two halves of a Schiff base, each with its weight over that of the base. IFRA counts them as if they were free.
-fn bound_in(molecule: &Molecule) -> impl Iterator<Item = (Molecule, f64)> {
-    let parts = hydrolysis::products(molecule)
-        .into_iter()
-        .flatten()
-        .filter(|part| part.0 == hydrolysis::SCHIFF_BASE);
-    parts
-        .filter_map(|(_, part)| Some((part.clone(), part.weight().ok()? / molecule.weight().ok()?)))
 }
 
 impl Ingredient {

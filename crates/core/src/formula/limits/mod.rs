@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use sillage_chem::Pattern;
 
 use super::ingredient::{Origin, Piece};
 use super::{Formula, FormulaError, Kind, solvents};
 use crate::Context;
 use crate::identity::{cas_covering, name_or_smiles};
+use crate::regulation;
 use crate::regulation::{
     eu,
     ifra::{self, Rule},
@@ -23,8 +23,6 @@ pub(super) use ledger::Ledger;
 const RINSED: [&str; 4] = ["6", "7A", "9", "10A"];
 /// The percentage of a product above which an allergen goes on its label, if it is left on and if it is rinsed off.
 const DECLARED_ABOVE: [f64; 2] = [0.001, 0.01];
-/// The esters of 2-octynoic and 2-nonynoic acid are prohibited as a class, and the workbook gives only examples.
-const ALKYNOATE: &str = "[CH2][CH2][CH2][CH2]C#CC(=O)O[#6]";
 /// Rounding must not put a dose that is just at its limit over it.
 const TOLERANCE: f64 = 1e-9;
 
@@ -109,12 +107,12 @@ impl Check {
         (!is_within || self.unchecked.is_empty()).then_some(is_within)
     }
 
-    /// The highest dose at which IFRA's limits are kept.
+    /// The highest dose at which IFRA's limits are kept; none at all if the EU prohibits an ingredient.
     pub fn max_dose(&self) -> f64 {
         self.limits
             .iter()
             .map(|it| self.dose * it.limit / it.percent)
-            .fold(1.0, f64::min)
+            .fold(f64::from(self.prohibited.is_empty()), f64::min)
     }
 
     /// A row for each standard: name, percent, limit, within, from.
@@ -153,7 +151,6 @@ struct Tally<'a> {
     prohibited: BTreeSet<(String, &'static str)>,
     specifications: BTreeSet<String>,
     unchecked: BTreeSet<(String, String)>,
-    alkynoate: Pattern,
 }
 
 impl Tally<'_> {
@@ -188,13 +185,13 @@ impl Tally<'_> {
                 }
             }
             (Origin::Neat, Some((molecule, _))) if solvents::pressure(molecule).is_none() => {
-                if numbers.is_empty() {
-                    self.cannot(name_or_smiles(molecule), "it has no known CAS number");
-                } else if loads.is_empty() && self.alkynoate.is_in(molecule)? {
+                if loads.is_empty() && regulation::is_alkynoate(molecule) {
                     self.cannot(
                         name,
                         "IFRA prohibits esters of 2-octynoic and 2-nonynoic acid as a class",
                     );
+                } else if numbers.is_empty() {
+                    self.cannot(name_or_smiles(molecule), "it has no known CAS number");
                 }
             }
             _ => {}
@@ -326,7 +323,6 @@ impl Formula {
             prohibited: BTreeSet::new(),
             specifications: BTreeSet::new(),
             unchecked: BTreeSet::new(),
-            alkynoate: Pattern::new(ALKYNOATE)?,
         };
         for it in self
             .ingredients()

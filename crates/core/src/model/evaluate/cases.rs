@@ -1,7 +1,7 @@
 //! Predictions beside the truth, and the figures that come of them.
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use sillage_learn::Observation;
 use sillage_learn::grades::NumberScores;
@@ -262,4 +262,18 @@ impl ScoredCases {
     pub fn all(&self) -> Option<Metrics> {
         self.figures(&(0..self.scores.nrows()).collect_vec())
     }
+}
+
+pub(in crate::model) fn by_label<T>(
+    scores: ArrayView2<f64>,
+    truth: ArrayView2<Option<f64>>,
+    measure: impl Fn(&[f64], &[bool]) -> T,
+) -> Vec<T> {
+    let labels = scores.columns().into_iter().zip(truth.columns());
+    labels
+        .map(|(scores, truth)| {
+            let (scores, truth) = known(scores, truth);
+            measure(&scores, &truth.iter().map(|&has| has > 0.0).collect_vec())
+        })
+        .collect()
 }

@@ -11,7 +11,7 @@ use sillage_chem::Molecule;
 use sillage_learn::gaussian::ProcessOptions;
 use sillage_learn::{Loss, Observation, TrainingSet};
 
-use super::run::MIN_MOLECULES;
+use super::task::MIN_MOLECULES;
 use crate::data::{DataError, Dataset, Part, Target};
 use crate::model::features::encoder::{Encoder, Inputs};
 use crate::model::features::estimator::Estimator;

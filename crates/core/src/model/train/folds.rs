@@ -10,7 +10,7 @@ use crate::data::{ALIKE, Dataset, SplitBy};
 use crate::model::{ModelError, TrainingError};
 
 /// The number of folds for a data set that has none of its own.
-const FOLDS: usize = 5;
+pub(super) const FOLDS: usize = 5;
 const MAX_FOLDS: usize = 50;
 
 /// How a data set is divided for cross-validation.

@@ -14,22 +14,21 @@ use sillage_learn::calibration::Calibration;
 use sillage_learn::interval::Margin;
 use sillage_learn::metrics::{auroc, mean};
 
+use super::task::MIN_MOLECULES;
 use crate::data::{Dataset, Part};
 use crate::model::ensemble::Ensemble;
 use crate::model::evaluate::cases::ScoredCases;
+use crate::model::evaluate::cases::by_label;
 use crate::model::features::encoder::Inputs;
 use crate::model::train::auxiliary::{Auxiliary, Estimated};
 use crate::model::train::distillation::Syllabus;
 use crate::model::train::start::{Overlap, WarmStart};
 use crate::model::train::task::Task;
-use crate::model::train::thresholds::by_label;
 use crate::model::{
     ApplicabilityDomain, DoseResponse, FoldOptions, ModelError, ODORLESS, Recipe, Trained,
     TrainingError,
 };
 
-/// Fewer molecules than this leave too few in a fold to score.
-pub(super) const MIN_MOLECULES: usize = 20;
 /// The fewest measured values of a number: one to score in each fold.
 const MIN_VALUES: usize = 5;
 

@@ -8,6 +8,9 @@ use sillage_learn::{Loss, Observation, OutOfRange, probability};
 use crate::data::Target;
 use crate::model::{ModelError, TrainingError};
 
+/// Fewer molecules than this leave too few in a fold to score.
+pub(super) const MIN_MOLECULES: usize = 20;
+
 /// What is to be predicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {

@@ -1,12 +1,12 @@
 //! Turning held-out scores into probabilities and verdicts.
 
 use itertools::Itertools;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis};
 use sillage_learn::calibration::Calibration;
 use sillage_learn::threshold::Rule;
 
 use super::run::TrainingRun;
-use crate::model::evaluate::cases::{ScoredCases, has_label, known};
+use crate::model::evaluate::cases::{ScoredCases, by_label, has_label};
 use crate::model::odor::{self, ODORLESS_THRESHOLD};
 
 impl TrainingRun<'_> {
@@ -91,18 +91,4 @@ impl TrainingRun<'_> {
         let (_, rule, decided) = if second.0 > first.0 { second } else { first };
         (decided, thresholds(rule, &|_| true))
     }
-}
-
-pub(super) fn by_label<T>(
-    scores: ArrayView2<f64>,
-    truth: ArrayView2<Option<f64>>,
-    measure: impl Fn(&[f64], &[bool]) -> T,
-) -> Vec<T> {
-    let labels = scores.columns().into_iter().zip(truth.columns());
-    labels
-        .map(|(scores, truth)| {
-            let (scores, truth) = known(scores, truth);
-            measure(&scores, &truth.iter().map(|&has| has > 0.0).collect_vec())
-        })
-        .collect()
 }

@@ -105,7 +105,7 @@ fn measure(
     recipe.seed = recipe.seed.wrapping_add(repeat as u64);
     // A data set's own folds serve once.
     let folding = FoldOptions {
-        folds: folds.or((repeat > 0).then_some(5)),
+        folds: folds.or((repeat > 0).then_some(super::folds::FOLDS)),
         ..FoldOptions::default()
     };
     let figures = recipe.cross_validate(data, folding, &job.quiet())?.figures;

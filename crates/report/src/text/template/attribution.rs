@@ -75,7 +75,7 @@ pub(super) fn passages(attribution: &Attribution, length: Length) -> Vec<Passage
             &format!(
                 "{} {quantity} is {verb} by {{}}.",
                 if of_fragments {
-                    "Among its parts, the"
+                    "Compared with leaving a part out, the"
                 } else {
                     "The"
                 }
