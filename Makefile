@@ -5,7 +5,7 @@
 # make lint                            formatting, clippy and the documentation's links, with the fuzz targets
 # make bench                           time Sillage beside its peers; see docs/performance.md
 # make docs                            rewrite the pages that the program generates
-# make setup                           only install RDKit and a C++ compiler, if they are missing
+# make setup                           only install RDKit and a C++ compiler, if they are missing or RDKit is too old
 
 PYTHON ?= python3
 ORACLES := target/oracles
@@ -44,7 +44,7 @@ docs: setup
 	SILLAGE_REWRITE=1 cargo test --locked --test it -- --include-ignored manual::
 
 setup:
-	@sh .ci/install-rdkit >&2
+	@sh .ci/install-rdkit >/dev/null
 
 $(ORACLES)/ready: tests/oracle/requirements.txt
 	python3 -m venv $(ORACLES)

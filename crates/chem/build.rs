@@ -1,8 +1,12 @@
 //! Finds RDKit, and compiles the bridge to it.
 
+mod find_rdkit;
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+use find_rdkit::Rdkit;
 
 const LIBRARIES: [&str; 10] = [
     "FileParsers",
@@ -27,42 +31,42 @@ const USUAL_PREFIXES: [&str; 4] = [
     "/home/linuxbrew/.linuxbrew",
 ];
 
-const HOW_TO_INSTALL: &str = "\
-With apt or Homebrew, `make setup` installs it. Anywhere else, take it from conda-forge:
-
-    conda create -y -p ~/rdkit -c conda-forge librdkit-dev=2025.09.2 libboost-devel cxx-compiler
-    conda activate ~/rdkit
-    export RDKIT_PREFIX=~/rdkit";
-
-fn has_rdkit(prefix: &Path) -> bool {
-    prefix.join("include/rdkit/GraphMol/GraphMol.h").is_file()
+/// Where `make setup` puts the RDKit of conda-forge.
+fn own_prefix() -> Option<PathBuf> {
+    let data = folder("XDG_DATA_HOME").or_else(|| Some(folder("HOME")?.join(".local/share")))?;
+    Some(data.join("sillage/rdkit"))
 }
 
-fn find_rdkit() -> Result<PathBuf, String> {
-    match env::var_os("RDKIT_PREFIX").filter(|prefix| !prefix.is_empty()) {
-        Some(prefix) if has_rdkit(Path::new(&prefix)) => Ok(prefix.into()),
-        Some(prefix) => Err(format!(
-            "RDKIT_PREFIX is {}, which has no include/rdkit folder with RDKit's C++ headers.",
-            prefix.display()
-        )),
-        None => USUAL_PREFIXES
-            .into_iter()
-            .map(PathBuf::from)
-            .find(|prefix| has_rdkit(prefix))
-            .ok_or_else(|| "Sillage needs RDKit's C++ library, which was not found.".to_owned()),
+fn folder(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+}
+
+fn find() -> Result<Rdkit, String> {
+    match folder("RDKIT_PREFIX") {
+        Some(prefix) => find_rdkit::named(&prefix),
+        None => {
+            let usual = USUAL_PREFIXES.into_iter().map(PathBuf::from);
+            find_rdkit::among(&usual.chain(own_prefix()).collect::<Vec<_>>())
+        }
     }
 }
 
 fn main() -> ExitCode {
-    println!("cargo::rerun-if-env-changed=RDKIT_PREFIX");
-    println!("cargo::rerun-if-changed={BRIDGE}");
-    let prefix = match find_rdkit() {
-        Ok(prefix) => prefix,
+    let Rdkit { prefix, library } = match find() {
+        Ok(rdkit) => rdkit,
         Err(problem) => {
-            eprintln!("{problem}\n{HOW_TO_INSTALL}");
+            eprintln!("{problem}");
             return ExitCode::FAILURE;
         }
     };
+    println!("cargo::rerun-if-env-changed=RDKIT_PREFIX");
+    println!("cargo::rerun-if-changed={BRIDGE}");
+    if let Some(library) = library {
+        // Its name holds the version, so it is gone after an upgrade.
+        println!("cargo::rerun-if-changed={}", library.display());
+    }
 
     let mut build = cxx_build::bridge(format!("{BRIDGE}/mod.rs"));
     build.file(format!("{BRIDGE}/all.cc")).std("c++20");

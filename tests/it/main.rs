@@ -21,6 +21,7 @@ mod formula_files;
 mod formulas;
 mod identities;
 mod identity_rows;
+mod installing;
 mod language;
 mod learners;
 mod library;
