@@ -2,5 +2,6 @@
 #include "bridge.cc"
 #include "drawing.cc"
 #include "fingerprints.cc"
+#include "kekule.cc"
 #include "layout.cc"
 #include "molfile.cc"

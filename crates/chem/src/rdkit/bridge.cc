@@ -278,11 +278,10 @@ rust::Vec<Bond> Mol::bonds() const {
 }
 
 rust::Vec<std::uint8_t> Mol::kekule_orders(rust::Slice<const Bond> bonds) const {
-  RDKit::RWMol copy(*mol_);
-  RDKit::MolOps::Kekulize(copy);
+  const auto form = kekule_form(*mol_);
   rust::Vec<std::uint8_t> orders;
   for (const auto &bond : bonds) {
-    orders.push_back(static_cast<std::uint8_t>(find(copy, bond).getBondTypeAsDouble()));
+    orders.push_back(form[find(*mol_, bond).getIdx()]);
   }
   return orders;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "rust/cxx.h"
 
@@ -66,6 +67,9 @@ rust::String version();
 
 // Silences RDKit and fixes its perception of stereochemistry. Whatever makes a molecule calls it first.
 void configure();
+
+// The order of each bond in a Kekulé form that depends only on the order of the atoms and bonds.
+std::vector<std::uint8_t> kekule_form(const RDKit::RWMol &mol);
 
 // A copy with coordinates. A double bond of a large ring is crossed unless they show its configuration.
 RDKit::RWMol laid_out(const RDKit::RWMol &mol);

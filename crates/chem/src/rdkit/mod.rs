@@ -204,7 +204,7 @@ mod ffi {
         fn atoms(self: &Mol) -> Result<Vec<Atom>>;
         /// The bonds.
         fn bonds(self: &Mol) -> Result<Vec<Bond>>;
-        /// The order of each of `bonds` in one Kekulé form.
+        /// The order of each of `bonds` in one Kekulé form, the same in every version of RDKit.
         fn kekule_orders(self: &Mol, bonds: &[Bond]) -> Result<Vec<u8>>;
         /// A molfile with an empty title.
         fn molfile(self: &Mol) -> Result<String>;
