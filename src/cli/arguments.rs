@@ -91,6 +91,11 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write the manual pages of these commands, for man
+    Man {
+        /// The folder to write them into, such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
 }
 
 fn dilution(text: &str) -> Result<Level, DataError> {

@@ -14,7 +14,8 @@ use clap::{CommandFactory, Parser};
 use sillage_base::Job;
 use sillage_core::Context;
 use sillage_core::data::public::catalog;
-use sillage_core::host::{Settings, files};
+use sillage_core::host::Settings;
+use sillage_core::host::files::{self, FileError};
 use sillage_report::Bars;
 use sillage_report::escape::printable;
 use sillage_report::screening::Failure;
@@ -95,6 +96,12 @@ fn dispatch(arguments: Arguments) -> Result<u8, Failure> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sillage", &mut script);
             Stdout.write(&String::from_utf8_lossy(&script));
+        }
+        (Some(Command::Man { folder }), _) => {
+            let folder = files::expanded(&folder);
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
+                .map_err(FileError::of("write", &folder))?
         }
         (Some(Command::Data(DataCommand::List)), _) => {
             Stdout.table(&catalog::list(&settings.data), format)?

@@ -119,3 +119,15 @@ fn the_environment_overrides_the_configuration_file() {
 fn a_shell_gets_completions() {
     assert_says(&User::new().run(&["completions", "fish"]).ok(), "-l versus");
 }
+
+#[test]
+fn each_command_gets_a_manual_page() {
+    let user = User::new();
+    user.run(&["man", "man/man1"]).ok();
+    let page = |name| std::fs::read_to_string(user.path("man/man1").join(name)).unwrap();
+    assert_says(&page("sillage.1"), r"sillage\-predict(1)");
+    assert_says(&page("sillage-scent.1"), r"\-\-versus");
+    assert_says(&page("sillage-data-fetch.1"), "Download data sets");
+    user.write("taken", "");
+    assert_says(&user.run(&["man", "taken"]).failure(), "cannot write");
+}
