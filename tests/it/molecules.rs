@@ -244,3 +244,11 @@ fn a_marked_hydrogen_that_means_nothing_is_dropped() {
     );
     assert_eq!(mol("CC1=CC[Pt@SP1]2C(C1)C2"), mol("CC1=CC[Pt]2C(C1)C2"));
 }
+
+#[test]
+fn a_cage_has_the_rings_that_the_models_learned_from() {
+    let copaene = mol("CC1=CCC2C3C(C(C)C)CCC2(C)C13");
+    let atoms = copaene.graph().atoms.iter();
+    // One ring of four atoms and three of six.
+    assert_eq!(atoms.map(|atom| atom.rings).sum::<u8>(), 22);
+}

@@ -1,6 +1,7 @@
 #include "sillage-chem/src/rdkit/bridge.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -153,6 +154,9 @@ void configure() {
     boost::logging::disable_logs("rdApp.*");
     // The other perception labels double bonds cis and trans by atom order, not E and Z.
     RDKit::Chirality::setUseLegacyStereoPerception(true);
+    // The ring finder of 2026.09 counts one more ring in cages such as copaene than the models learned from.
+    // Older versions have no function to choose with, and pass over the variable.
+    setenv("RDK_USE_LEGACY_RING_FINDING", "1", 1);
     return true;
   }();
 }
