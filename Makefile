@@ -5,6 +5,7 @@
 # make lint                            formatting, clippy and the documentation's links, with the fuzz targets
 # make bench                           time Sillage beside its peers; see docs/performance.md
 # make docs                            rewrite the pages that the program generates
+# make package                         build a .deb, with completions and manual pages
 # make setup                           only install RDKit and a C++ compiler, if they are missing or RDKit is too old
 
 PYTHON ?= python3
@@ -12,7 +13,7 @@ ORACLES := target/oracles
 # As `cargo test` builds it. `cargo run` would build the dependencies again, with other features.
 PROGRAM := $(or $(CARGO_TARGET_DIR),target)/debug/sillage
 
-.PHONY: run test test-full lint bench docs setup
+.PHONY: run test test-full lint bench docs package setup
 
 run: setup
 	@cargo run --release --locked -- $(ARGS)
@@ -42,6 +43,9 @@ docs: setup
 	$(PROGRAM) scent --all --template > docs/scents.md
 	$(PROGRAM) -e 'reference().save("docs/reference.md")'
 	SILLAGE_REWRITE=1 cargo test --locked --test it -- --include-ignored manual::
+
+package:
+	@packaging/deb
 
 setup:
 	@sh .ci/install-rdkit >/dev/null
