@@ -2,6 +2,7 @@
 # make test                            the tests that need no data set and no network
 # make test-full                       the others: against the data sets, the Python oracles and,
 #                                      if SILLAGE_TEST_LLM is its URL, an LLM server
+# make test-recent [RECENT=2026.09.1]  `make test` with that RDKit, from conda-forge
 # make lint                            formatting, clippy and the documentation's links, with the fuzz targets
 # make bench                           time Sillage beside its peers; see docs/performance.md
 # make docs                            rewrite the pages that the program generates
@@ -9,11 +10,12 @@
 # make setup                           only install RDKit and a C++ compiler, if they are missing or RDKit is too old
 
 PYTHON ?= python3
+RECENT ?= 2026.09.1
 ORACLES := target/oracles
 # As `cargo test` builds it. `cargo run` would build the dependencies again, with other features.
 PROGRAM := $(or $(CARGO_TARGET_DIR),target)/debug/sillage
 
-.PHONY: run test test-full lint bench docs package setup
+.PHONY: run test test-full test-recent lint bench docs package setup
 
 run: setup
 	@cargo run --release --locked -- $(ARGS)
@@ -26,6 +28,12 @@ test-full: setup $(ORACLES)/ready
 	$(PROGRAM) data fetch
 	SILLAGE_PYTHON=$(CURDIR)/$(ORACLES)/bin/python cargo test --locked --test it -- --ignored \
 		$(if $(SILLAGE_TEST_LLM),,--skip a_real_server) $(if $(SILLAGE_TEST_STRENGTH),,--skip reference_table)
+
+# In a target folder of its own, so that the usual build stays.
+test-recent: FOLDER = $(abspath $(or $(CARGO_TARGET_DIR),target))/recent
+test-recent:
+	@sh .ci/install-rdkit $(RECENT) "$(FOLDER)/rdkit-$(RECENT)" >/dev/null
+	RDKIT_PREFIX="$(FOLDER)/rdkit-$(RECENT)" CARGO_TARGET_DIR="$(FOLDER)" cargo test --locked --lib --test it
 
 # `cargo fmt` does not find the files that the macro `learners!` declares.
 lint: setup
