@@ -90,9 +90,21 @@ impl<'a> Grower<'a> {
             if let Some(Node::Split { right, .. }) = parent.map(|parent| &mut tree.nodes[parent]) {
                 *right = here as u32;
             }
-            let mut total = vec![0.0; self.width];
-            rows.iter()
-                .for_each(|&row| add(&mut total, &self.sums[row * self.width..]));
+            let sum = |column: usize| {
+                rows.iter()
+                    .map(|&row| self.sums[row * self.width + column])
+                    .sum()
+            };
+            let mut total: Vec<f64> = vec![0.0; self.width];
+            match total.as_mut_slice() {
+                // Column by column the sums stay in registers, and with many outputs row by row they stay in the cache.
+                [count, weight, pull] => {
+                    (*count, *weight, *pull) = (rows.len() as f64, sum(WEIGHT), sum(OUTPUTS))
+                }
+                total => rows
+                    .iter()
+                    .for_each(|&row| add(total, &self.sums[row * self.width..])),
+            }
             let splittable = depth < self.growth.depth && rows.len() >= 2 * self.growth.leaf;
             let Some(split) = splittable
                 .then(|| self.best_split(rows, &total, rng))
@@ -112,9 +124,13 @@ impl<'a> Grower<'a> {
                 threshold: feature.between(split.bins.0, split.bins.1),
                 right: 0,
             });
-            let count = itertools::partition(&mut *rows, |&row| {
-                usize::from(feature.bins[row]) <= split.bins.0
-            });
+            // Without a branch, which would be mispredicted for every other row.
+            let mut count = 0;
+            for place in 0..rows.len() {
+                let goes_left = usize::from(feature.bins[rows[place]]) <= split.bins.0;
+                rows.swap(count, place);
+                count += usize::from(goes_left);
+            }
             let (left, right) = rows.split_at_mut(count);
             waiting.extend([(right, depth + 1, Some(here)), (left, depth + 1, None)]);
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 
+use compact_str::CompactString;
 use itertools::Itertools;
 use sillage_chem::smiles::Canonical;
 
@@ -20,9 +21,9 @@ const NONE: u8 = 0x1f;
 const SENTINEL: &str = "\u{1e}";
 
 /// A field without the spaces around it, nor the quotes that those hid from the parser.
-fn tidy(field: &str) -> String {
+fn tidy(field: &str) -> CompactString {
     if let [b'0'..=b'z', .., b'!'..=b'z'] = field.as_bytes() {
-        return field.to_owned();
+        return field.into();
     }
     let bare = field.trim();
     // The apostrophe that keeps a spreadsheet from taking text for a formula.
@@ -35,8 +36,8 @@ fn tidy(field: &str) -> String {
         .and_then(|rest| rest.strip_suffix('"'))
         .filter(|_| field.starts_with(' '));
     quoted.map_or_else(
-        || bare.to_owned(),
-        |inner| inner.trim().replace("\"\"", "\""),
+        || bare.into(),
+        |inner| inner.trim().replace("\"\"", "\"").into(),
     )
 }
 

@@ -42,7 +42,10 @@ fn field(value: Value) -> Field {
         }
         _ => (value.to_string(), Stated::Json(value.to_string())),
     };
-    Field { text, stated }
+    Field {
+        text: text.into(),
+        stated,
+    }
 }
 
 fn fields(object: Map<String, Value>) -> Vec<(String, Field)> {

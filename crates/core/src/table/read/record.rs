@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Seek};
 use std::ops::Deref;
 
+use compact_str::CompactString;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,8 @@ use crate::table::Stated;
 /// The text of one field, without the spaces around it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Field {
-    pub text: String,
+    /// Most are short, and so need no memory of their own.
+    pub text: CompactString,
     pub stated: Stated,
 }
 
@@ -23,10 +25,10 @@ impl Deref for Field {
     }
 }
 
-impl From<String> for Field {
-    fn from(text: String) -> Self {
+impl<T: Into<CompactString>> From<T> for Field {
+    fn from(text: T) -> Self {
         Self {
-            text,
+            text: text.into(),
             stated: Stated::Nothing,
         }
     }

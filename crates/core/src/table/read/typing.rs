@@ -205,12 +205,12 @@ impl Kind {
             },
         };
         match (value, stated) {
-            (None, _) => Cell::Text(text),
+            (None, _) => Cell::Text(text.into()),
             (Some(value), Stated::Bool | Stated::Number(None)) => value,
-            (Some(value), Stated::Nothing) if value.written() == text => value,
+            (Some(value), Stated::Nothing) if value.written() == text.as_str() => value,
             (Some(value), stated) => Cell::Spelled(Box::new(Spelled {
                 value,
-                text,
+                text: text.into(),
                 stated,
             })),
         }

@@ -78,7 +78,10 @@ fn field(cell: &DataRef, format: Option<&str>) -> Field {
         DataRef::Error(error) => (error.to_string(), Stated::Text),
         DataRef::Empty => return Field::default(),
     };
-    Field { text, stated }
+    Field {
+        text: text.into(),
+        stated,
+    }
 }
 
 /// Gives `take` each row that has a field, for as long as it wants more.

@@ -64,7 +64,7 @@ impl View for Check {
             ]
         };
         let highest = match self.max_dose() {
-            0.0 => "none".to_owned(),
+            0.0 => "0%, since something in it is prohibited".to_owned(),
             dose if self.unchecked.is_empty() => {
                 format!("{} of the product, by IFRA's limits", at_most(dose))
             }
