@@ -154,7 +154,8 @@ def strength(case: dict[str, Any]) -> dict[str, float]:
         "pearson": stats.pearsonr(truth, ours)[0],
         "spearman": stats.spearmanr(truth, ours)[0],
         "kappa": metrics.cohen_kappa_score(truth, ours.round(), weights="quadratic"),
-        "peer_macro_mse": macro_mse(theirs),
+        "unrounded": np.mean([np.mean((ours[truth == grade] - grade) ** 2) for grade in range(4)]),
+        "peer_unrounded": np.mean([np.mean((theirs[truth == grade] - grade) ** 2) for grade in range(4)]),
         "distance": float(np.abs(ours - theirs).mean()),
     }
 
