@@ -12,7 +12,7 @@ use rhai::{
 };
 use sillage_core::table::Table;
 
-use super::values::from_cell;
+use super::values::{from_cell, row_place};
 
 /// The source, the place and the name of each column that is only indexed.
 #[derive(Debug, Default)]
@@ -53,15 +53,7 @@ pub(super) fn register(engine: &mut Engine) {
     engine.register_type_with_name::<Column>("array");
     engine.register_indexer_get(|Column(table, column): &mut Column, index: INT| {
         let length = table.rows().len();
-        let row = usize::try_from(if index < 0 {
-            index + length as INT
-        } else {
-            index
-        })
-        .ok();
-        let cell = row
-            .and_then(|row| table.rows().get(row))
-            .map(|row| from_cell(&row[*column]));
+        let cell = row_place(table, index).map(|row| from_cell(&table.rows()[row][*column]));
         cell.ok_or_else(|| {
             Box::new(EvalAltResult::ErrorArrayBounds(
                 length,

@@ -148,21 +148,26 @@ fn classes<const N: usize>(
 /// A class, and its numbers.
 type Distribution = (String, Vec<f64>);
 
-/// The end of a title, and the numbers of a column in each class.
+/// The plot that `make` gives for the numbers of a column in each class, under a title that starts with `what` it shows.
 fn distributions(
     call: &NativeCallContext,
     table: &Dynamic,
     column: &str,
-    options: &mut Options,
-) -> Outcome<(String, Vec<Distribution>)> {
-    let Classes { by } = options.take()?;
-    let classes = classes(table, [column], by.as_deref(), call)?
-        .into_iter()
-        .map(|(name, values)| (name, values.into_flattened()));
-    Ok((
-        by.map(|by| format!(", by {by}")).unwrap_or_default(),
-        classes.collect(),
-    ))
+    options: Map,
+    what: &str,
+    make: fn(Vec<Distribution>) -> Plot,
+) -> Outcome<Picture> {
+    labelled(call, options, |options| {
+        let Classes { by } = options.take()?;
+        let classes = classes(table, [column], by.as_deref(), call)?
+            .into_iter()
+            .map(|(name, values)| (name, values.into_flattened()));
+        let by = by.map(|by| format!(", by {by}")).unwrap_or_default();
+        Ok(Picture::of_plot(
+            format!("{what} of {column}{by}"),
+            make(classes.collect()),
+        ))
+    })
 }
 
 #[export_module]
@@ -252,13 +257,14 @@ pub mod functions {
         column: &str,
         options: Map,
     ) -> Outcome<Picture> {
-        labelled(&call, options, |options| {
-            let (by, classes) = distributions(&call, &table, column, options)?;
-            Ok(Picture::of_plot(
-                format!("The range, quartiles and median of {column}{by}"),
-                Plot::boxes(classes),
-            ))
-        })
+        distributions(
+            &call,
+            &table,
+            column,
+            options,
+            "The range, quartiles and median",
+            Plot::boxes,
+        )
     }
 
     /// A plot of the density of a column, with its quartiles and its median. Each violin has the same area.
@@ -278,13 +284,14 @@ pub mod functions {
         column: &str,
         options: Map,
     ) -> Outcome<Picture> {
-        labelled(&call, options, |options| {
-            let (by, classes) = distributions(&call, &table, column, options)?;
-            Ok(Picture::of_plot(
-                format!("The density and median of {column}{by}"),
-                Plot::violins(classes),
-            ))
-        })
+        distributions(
+            &call,
+            &table,
+            column,
+            options,
+            "The density and median",
+            Plot::violins,
+        )
     }
 
     /// A bar chart, with a bar for each row of a table. One column names the bars, and another has their lengths.

@@ -17,7 +17,7 @@ use crate::script::lookups::Column;
 use crate::script::options::Options;
 use crate::script::runtime::Runtime;
 use crate::script::types::kind;
-use crate::script::values::{AnyTable, from_cell, row, rows};
+use crate::script::values::{AnyTable, from_cell, row, row_place, rows};
 use crate::script::{OrThrow, Outcome, export, fail};
 
 pub fn register_iterator(engine: &mut Engine) {
@@ -73,13 +73,9 @@ pub mod functions {
     #[rhai_fn(index_get, pure, return_raw)]
     pub fn row_at(table: &mut AnyTable, index: INT) -> Outcome<Dynamic> {
         let length = table.rows().len();
-        match usize::try_from(if index < 0 {
-            index + length as INT
-        } else {
-            index
-        }) {
-            Ok(index) if index < length => Ok(row(table, index)),
-            _ => fail(format!(
+        match row_place(table, index) {
+            Some(place) => Ok(row(table, place)),
+            None => fail(format!(
                 "there is no row {index}: the table has {}, counted from 0",
                 counted(length, "row")
             )),

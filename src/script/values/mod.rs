@@ -24,5 +24,5 @@ pub use document::Document;
 pub use listing::Listing;
 pub use model::{AnyModel, CLOSURE};
 pub use prediction::many;
-pub use table::{AnyTable, row, rows};
+pub use table::{AnyTable, row, row_place, rows};
 pub use value::{Field, ToScript, Value, from_cell};

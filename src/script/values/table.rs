@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rhai::Dynamic;
+use rhai::{Dynamic, INT};
 use sillage_core::table::Table;
 use sillage_report::{Block, View};
 
@@ -103,6 +103,18 @@ impl ToScript for Table {
     fn to_script(self) -> Outcome<Dynamic> {
         AnyTable::from(self).to_script()
     }
+}
+
+/// The row that an index stands for, if there is one. A negative index counts from the end.
+pub fn row_place(table: &Table, index: INT) -> Option<usize> {
+    let length = table.rows().len();
+    usize::try_from(if index < 0 {
+        index + length as INT
+    } else {
+        index
+    })
+    .ok()
+    .filter(|&place| place < length)
 }
 
 pub fn row(table: &Table, index: usize) -> Dynamic {

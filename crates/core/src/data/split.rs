@@ -35,7 +35,6 @@ struct Bits {
     words: [u64; BITS / 64],
     /// The same bits, by number.
     set: Vec<usize>,
-    count: u32,
 }
 
 impl Bits {
@@ -54,7 +53,6 @@ impl Bits {
             Self {
                 words,
                 set: print.features().iter().map(|bit| bit.id as usize).collect(),
-                count: print.features().len() as u32,
             }
         };
         let prints = job
@@ -71,7 +69,7 @@ impl Bits {
             .flat_map(|bits| &bits.set)
             .for_each(|&bit| holders[bit] += 1);
         let rarest = |bits: &Self| {
-            let shared = (similarity * f64::from(bits.count) - 1e-9).ceil() as usize;
+            let shared = (similarity * bits.set.len() as f64 - 1e-9).ceil() as usize;
             bits.set
                 .iter()
                 .copied()
@@ -83,15 +81,14 @@ impl Bits {
     }
 
     fn is_like(&self, other: &Self, similarity: f64) -> bool {
-        let reaches = |shared: u32| {
-            f64::from(shared) / f64::from(self.count + other.count - shared) >= similarity
-        };
+        let (ours, theirs) = (self.set.len(), other.set.len());
+        let reaches = |shared: usize| shared as f64 / (ours + theirs - shared) as f64 >= similarity;
         // The sizes alone rule out most pairs.
-        reaches(self.count.min(other.count))
+        reaches(ours.min(theirs))
             && reaches(
                 self.set
                     .iter()
-                    .map(|bit| (other.words[bit / 64] >> (bit % 64) & 1) as u32)
+                    .map(|bit| (other.words[bit / 64] >> (bit % 64) & 1) as usize)
                     .sum(),
             )
     }

@@ -93,7 +93,11 @@ impl Grade {
     pub(crate) fn split(label: &str) -> (String, Self) {
         let (mut grade, mut name) = (Self::default(), label.replace(MARKS, " "));
         // The patterns take a millisecond to compile, and most names have no use for them.
-        if name.contains('%') || name.to_ascii_lowercase().contains("pp") {
+        let lowered = name.to_ascii_lowercase();
+        if ["%", "ppm", "ppb"]
+            .iter()
+            .any(|unit| lowered.contains(unit))
+        {
             name = AMOUNT
                 .replace_all(&name, |found: &Captures| grade.take(found))
                 .into_owned();
@@ -113,9 +117,9 @@ impl Grade {
                 .name("number")
                 .filter(|_| is_series)
                 .map_or(end, |number| number.end());
-            percent
-                .filter(|_| !is_series)
-                .inspect(|&share| grade.dilute(share));
+            if let Some(share) = percent.filter(|_| !is_series) {
+                grade.dilute(share);
+            }
             name = tidied(&name[..end]);
         }
         (name, grade)
@@ -143,15 +147,12 @@ impl Grade {
             self.dilute(share);
         }
         // The solvent of "50% in DEP 10% in ethanol" hides a second dilution; that of "10% in ethanol 96%" does not.
-        let inner = self
-            .solvent
-            .clone()
-            .filter(|_| has("any"))
-            .unwrap_or_default();
-        AMOUNT
-            .captures(&inner)
-            .filter(|inner| inner.name("any").is_some())
-            .inspect(|inner| drop(self.take(inner)));
+        if let Some(solvent) = found.name("any")
+            && let Some(inner) = AMOUNT.captures(solvent.as_str().trim())
+            && inner.name("any").is_some()
+        {
+            self.take(&inner);
+        }
         " ".to_owned()
     }
 

@@ -81,9 +81,9 @@ impl Table {
             names,
         );
         let long = |row: &Vec<Cell>, column: usize| {
-            let lead = kept.iter().map(|&column| row[column].clone());
-            lead.chain([self.columns[column].as_str().into(), row[column].clone()])
-                .collect_vec()
+            let mut cells = lead(row);
+            cells.extend([self.columns[column].as_str().into(), row[column].clone()]);
+            cells
         };
         let rows = (0..self.rows.len() * melted.len())
             .into_par_iter()

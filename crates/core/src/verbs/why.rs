@@ -1,7 +1,5 @@
 //! Why a molecule has a note, or has not.
 
-use std::borrow::Cow;
-
 use sillage_chem::Molecule;
 
 use crate::Context;
@@ -82,24 +80,7 @@ impl Context {
                     .or(leading.map(|output| output.label.as_str())),
             )?;
             let question = Question { prediction, index };
-            let edits = options.edits.unwrap_or(options.space.is_none());
-            let sample = || match options.space {
-                Some(given) => Ok(Cow::Borrowed(given)),
-                // A grade or an amount changes in small steps, which only the many mutants can resolve.
-                None if edits && question.output().is_yes_or_no() => {
-                    Space::sample(molecule, &neighbors, job)?
-                        .with_edits(job)
-                        .map(Cow::Owned)
-                }
-                None => Space::sample(molecule, &neighbors, job).map(Cow::Owned),
-            };
-            // What only one thread can read is read while the others sample.
-            let read = || {
-                self.regulations().status(molecule);
-                bundled_scents(model, &[index], &ScentOptions::default())
-            };
-            let (space, bundled) = rayon::join(sample, read);
-            let space = &*space?;
+            let bundled = bundled_scents(model, &[index], &ScentOptions::default());
             let scent = options
                 .scent
                 .or(bundled.as_ref().and_then(|scents| scents.first()));
@@ -107,6 +88,15 @@ impl Context {
             if let Some(other) = scent.filter(|scent| word(&scent.label) != word(label)) {
                 return Err(ExplainError::OtherScent(other.label.clone(), label.clone()));
             }
+            let edits = options.edits.unwrap_or(options.space.is_none());
+            let space = match options.space {
+                Some(given) => given,
+                // A grade or an amount changes in small steps, which only the many mutants can resolve.
+                None if edits && question.output().is_yes_or_no() => {
+                    &Space::sample(molecule, &neighbors, job)?.with_edits(job)?
+                }
+                None => &Space::sample(molecule, &neighbors, job)?,
+            };
             let fitting = LimeOptions {
                 features: options.features,
                 ..LimeOptions::default()

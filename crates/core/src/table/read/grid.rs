@@ -98,17 +98,7 @@ pub(super) fn read(mut rows: Records, options: &ReadOptions) -> io::Result<(Vec<
         .take(TOP)
         .try_collect()?;
     let width = top.iter().map(Record::filled).max().unwrap_or(0);
-    // The usual file needs no molecule to be read: its first row is full, and is the only one that names structures.
-    let is_usual = top
-        .iter()
-        .positions(|row| has_heading(row, Heading::Structure))
-        .eq([0])
-        && top[0].filled() == width;
-    let first = if is_usual {
-        None
-    } else {
-        materials(&top, options)
-    };
+    let first = materials(&top, options);
     let above = &top[..first.map_or(top.len(), |(_, row)| row)];
     let place = header(above).filter(|&place| {
         let row = &top[place];
